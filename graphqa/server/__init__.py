@@ -1,0 +1,1 @@
+"""The Neo4j Community server behind a KB folder."""
