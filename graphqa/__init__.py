@@ -1,0 +1,23 @@
+"""Ask a knowledge base in Neo4j questions in Chinese or English."""
+
+from graphqa.answer import Answer, Fact, Path, Reading, Status
+from graphqa.errors import DownloadError, GraphQAError, InputError, ModelError, ServerError, StoreError
+from graphqa.kb import KB, Counts, connect, fetch
+
+__all__ = [
+    "KB",
+    "Answer",
+    "Counts",
+    "DownloadError",
+    "Fact",
+    "GraphQAError",
+    "InputError",
+    "ModelError",
+    "Path",
+    "Reading",
+    "ServerError",
+    "Status",
+    "StoreError",
+    "connect",
+    "fetch",
+]

@@ -1,0 +1,3 @@
+from graphqa.cli import main
+
+main()

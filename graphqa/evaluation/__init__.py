@@ -1,0 +1,1 @@
+"""Question files, and the figures that `graphqa eval` reports."""

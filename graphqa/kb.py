@@ -1,0 +1,161 @@
+"""The public API: `connect`, and the KB that it returns."""
+
+import threading
+import weakref
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+import neo4j
+
+from graphqa.answer import Answer, Status
+from graphqa.connection import Connection, Target, open_connection
+from graphqa.errors import InputError
+from graphqa.loaders.dumps import Files, read_dump
+from graphqa.loaders.lines import StrPath
+from graphqa.model.files import Manifest, fetch_base, model_folder
+from graphqa.server.jars import fetch_jars
+from graphqa.server.java import find_java
+from graphqa.stages.answering import DEFAULT_MIN_CONFIDENCE
+from graphqa.stages.mentions import check_question
+from graphqa.store.graph import Graph
+
+if TYPE_CHECKING:
+    from graphqa.evaluation.report import Report
+    from graphqa.model.scorer import Scorer
+    from graphqa.pipeline import Trace
+
+
+@dataclass(frozen=True)
+class Counts:
+    triples: int
+    entities: int
+    predicates: int
+    types: int
+    aliases: int
+
+
+def connect(
+    target: Target = None,
+    *,
+    model: StrPath | None = None,
+    device: str | None = None,
+    auth: Any = None,
+    database: str | None = None,
+    browser: str | None = None,
+) -> "KB":
+    """Open a KB.
+
+    `target` is a folder (created, with its own Neo4j, if it is new), a `bolt://` or `neo4j://` URI, or a
+    `neo4j.Driver`, which stays the caller's to close. `model` is a folder that `graphqa train` wrote. `browser` is
+    where Neo4j Browser is, for a server that you run.
+    """
+    folder = model_folder(model)
+    Manifest.read(folder)
+    return KB(open_connection(target, auth, database, browser), folder, device)
+
+
+def fetch(model: StrPath | None = None) -> None:
+    """Download Neo4j, Java if there is none, and the base model, so that later use needs no network."""
+    fetch_jars()
+    find_java()
+    fetch_base(Manifest.read(model_folder(model)))
+
+
+class KB:
+    """A knowledge base in Neo4j. Make one with `connect`."""
+
+    def __init__(self, connection: Connection, model: Path, device: str | None) -> None:
+        self._connection = connection
+        self._model, self._device = model, device
+        self._loaded_scorer: Scorer | None = None
+        self._loading = threading.Lock()
+        self._last_graph: Graph | None = None
+        self._closer = weakref.finalize(self, connection.resources.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """A folder's server stops when its last user closes, unless the command line started it."""
+        self._closer()
+
+    @property
+    def driver(self) -> neo4j.Driver:
+        return self._connection.database.driver
+
+    @property
+    def browser_url(self) -> str:
+        """Opens Neo4j Browser on a few of the KB's facts."""
+        return self._connection.browser.link()
+
+    def counts(self) -> Counts:
+        state = self._graph().state
+        return Counts(state.triples, state.entities, state.predicates, state.types, state.aliases)
+
+    def load(
+        self, *files: Files, types: Files | None = None, aliases: Files | None = None, encoding: str | None = None
+    ) -> Counts:
+        """Add a dump's files, and return the KB's new counts. A load that fails changes nothing."""
+        from graphqa.store.loading import load
+
+        self._check_open()
+        triples = read_dump(*files, types=types or (), aliases=aliases or (), encoding=encoding)
+        load(self._connection.database, self._connection.folder, triples)
+        return self.counts()
+
+    def ask(self, question: str, *, min_confidence: float | None = None) -> Answer:
+        """Answer a question, or say why not. A reading less likely than `min_confidence` is not given as the answer."""
+        return self.ask_many([question], min_confidence=min_confidence)[0]
+
+    def ask_many(self, questions: Iterable[str], *, min_confidence: float | None = None) -> list[Answer]:
+        """Answer questions in batches, keeping their order."""
+        if isinstance(questions, str):
+            raise InputError("ask_many takes a list of questions; use ask for one.")
+        texts = [check_question(question) for question in questions]
+        threshold, graph = _threshold(min_confidence), self._graph()
+        if graph.state.load < 0:
+            return [Answer(text, Status.EMPTY_KB, 1.0) for text in texts]
+        return [trace.answer for trace in self._trace(graph, texts, threshold)]
+
+    def evaluate(self, file: StrPath, *, min_confidence: float | None = None) -> "Report":
+        """Score the answers to a file of labelled questions."""
+        from graphqa.evaluation.questions import read_labelled
+        from graphqa.evaluation.report import evaluate
+
+        gold, graph = read_labelled(file), self._graph()
+        graph.require_facts()
+        traces = self._trace(graph, [row.question for row in gold], _threshold(min_confidence))
+        return evaluate(gold, traces)
+
+    def _trace(self, graph: Graph, questions: list[str], threshold: float) -> "Iterator[Trace]":
+        from graphqa import pipeline
+        from graphqa.model.scorer import Scorer
+
+        with self._loading:
+            self._loaded_scorer = self._loaded_scorer or Scorer.load(self._model, self._device)
+        return pipeline.run(graph, self._loaded_scorer, questions, threshold, self._connection.browser)
+
+    def _graph(self) -> Graph:
+        """The KB as it is now. Its caches last until a load, by this process or another."""
+        self._check_open()
+        state, graph = self._connection.database.state(), self._last_graph
+        if graph is None or graph.state != state:
+            graph = self._last_graph = Graph(self._connection.database, state)
+        return graph
+
+    def _check_open(self) -> None:
+        if not self._closer.alive:
+            raise InputError("This KB is closed; connect again.")
+
+
+def _threshold(min_confidence: float | None) -> float:
+    if min_confidence is None:
+        return DEFAULT_MIN_CONFIDENCE
+    if not (isinstance(min_confidence, int | float) and 0 <= min_confidence <= 1):
+        raise InputError(f"min_confidence is {min_confidence!r}; give a number from 0 to 1.")
+    return min_confidence

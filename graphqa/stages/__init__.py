@@ -1,0 +1,1 @@
+"""A question flows one way: mentions → links → candidates → scores (`graphqa.model`) → answer."""
