@@ -2,7 +2,8 @@
 
 from graphqa.answer import Answer, Fact, Path, Reading, Status
 from graphqa.errors import DownloadError, GraphQAError, InputError, ModelError, ServerError, StoreError
-from graphqa.kb import KB, Counts, connect, fetch
+from graphqa.kb import KB, connect, fetch
+from graphqa.summary import Counts, LoadSummary
 
 __all__ = [
     "KB",
@@ -12,6 +13,7 @@ __all__ = [
     "Fact",
     "GraphQAError",
     "InputError",
+    "LoadSummary",
     "ModelError",
     "Path",
     "Reading",

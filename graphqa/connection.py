@@ -54,7 +54,13 @@ def open_connection(target: Target, auth: Any, name: str | None, page: str | Non
                     auth = os.environ.get("NEO4J_USERNAME") or USER, os.environ["NEO4J_PASSWORD"]
                 driver = resources.enter_context(open_driver(uri, auth))
                 user = auth[0] if isinstance(auth, tuple) else None
-        database = Database(driver, name, uri or "the driver's address", may_be_cluster=folder is None)
+        database = Database(
+            driver,
+            name,
+            uri or "the driver's address",
+            may_be_cluster=folder is None,
+            revive=folder.revive if folder else lambda: None,
+        )
         address = database.check()
         uri = uri or f"bolt{'+s' * driver.encrypted}://{address}"
         browser = Browser(page or usual_page(uri), uri, user, database.name)

@@ -1,9 +1,9 @@
 """The public API: `connect`, and the KB that it returns."""
 
+import contextlib
 import threading
 import weakref
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -11,29 +11,25 @@ import neo4j
 
 from graphqa.answer import Answer, Status
 from graphqa.connection import Connection, Target, open_connection
-from graphqa.errors import InputError
-from graphqa.loaders.dumps import Files, read_dump
-from graphqa.loaders.lines import StrPath
+from graphqa.errors import InputError, ServerError
+from graphqa.loaders import BadRow, Dump, Options, SourceSummary, Triple
+from graphqa.loaders.files import StrPath
+from graphqa.loaders.objects import read_items
+from graphqa.loaders.reading import Reading
 from graphqa.model.files import Manifest, fetch_base, model_folder
 from graphqa.server.jars import fetch_jars
 from graphqa.server.java import find_java
 from graphqa.stages.answering import DEFAULT_MIN_CONFIDENCE
 from graphqa.stages.mentions import check_question
 from graphqa.store.graph import Graph
+from graphqa.summary import Counts, LoadSummary
 
 if TYPE_CHECKING:
     from graphqa.evaluation.report import Report
     from graphqa.model.scorer import Scorer
     from graphqa.pipeline import Trace
 
-
-@dataclass(frozen=True)
-class Counts:
-    triples: int
-    entities: int
-    predicates: int
-    types: int
-    aliases: int
+_BATCH = 16
 
 
 def connect(
@@ -98,15 +94,51 @@ class KB:
         return Counts(state.triples, state.entities, state.predicates, state.types, state.aliases)
 
     def load(
-        self, *files: Files, types: Files | None = None, aliases: Files | None = None, encoding: str | None = None
-    ) -> Counts:
-        """Add a dump's files, and return the KB's new counts. A load that fails changes nothing."""
-        from graphqa.store.loading import load
+        self,
+        *sources: Any,
+        types: Any = None,
+        aliases: Any = None,
+        replace: bool = False,
+        encoding: str | None = None,
+        columns: str | Sequence[str] | None = None,
+        key: str | None = None,
+        split: Mapping[str, str] | None = None,
+        on_bad_row: Callable[[BadRow], None] | None = None,
+    ) -> LoadSummary:
+        """Add what the sources hold, or with `replace`, make it the whole KB. A load that fails changes nothing.
+
+        A source is a path, an iterable of triples, a DataFrame, a networkx graph or a `loaders.Neo4jGraph`. A bad row
+        is an error unless `on_bad_row` is given, which is then called with it. See docs/loading.md.
+        """
+        options = Options(encoding, columns, key, split or {}, on_bad_row)
+        return self.load_dump(Dump(*sources, types=types, aliases=aliases, options=options), replace=replace)
+
+    def load_dump(self, dump: Dump, *, replace: bool = False) -> LoadSummary:
+        """`load`, for sources that are already put together."""
+        self._write(dump, replace=replace, may_import=True)
+        return LoadSummary(dump.summaries, self.counts())
+
+    def add(self, triples: Iterable[Sequence[Any]]) -> Counts:
+        """Add `(subject, predicate, object)` triples, and return the KB's new counts."""
+        self._write(Dump(_checked_triples(triples)), replace=False, may_import=False)
+        return self.counts()
+
+    def remove(self, triples: Iterable[Sequence[Any]]) -> Counts:
+        """Remove triples, all or none, and return the KB's new counts. One that the KB lacks changes nothing."""
+        from graphqa.store.removal import remove
 
         self._check_open()
-        triples = read_dump(*files, types=types or (), aliases=aliases or (), encoding=encoding)
-        load(self._connection.database, self._connection.folder, triples)
+        folder, doomed = self._connection.folder, _checked_triples(triples)
+        with folder.scratch() if folder else contextlib.nullcontext():
+            remove(self._connection.database, doomed)
         return self.counts()
+
+    def export(self, file: StrPath, *, overwrite: bool = False) -> int:
+        """Write the KB as .jsonl, .csv or .tsv, gzipped or not, and return the number of records."""
+        from graphqa.store.export import export
+
+        self._check_open()
+        return export(self._connection.database, Path(file).expanduser(), overwrite)
 
     def ask(self, question: str, *, min_confidence: float | None = None) -> Answer:
         """Answer a question, or say why not. A reading less likely than `min_confidence` is not given as the answer."""
@@ -117,10 +149,9 @@ class KB:
         if isinstance(questions, str):
             raise InputError("ask_many takes a list of questions; use ask for one.")
         texts = [check_question(question) for question in questions]
-        threshold, graph = _threshold(min_confidence), self._graph()
-        if graph.state.load < 0:
-            return [Answer(text, Status.EMPTY_KB, 1.0) for text in texts]
-        return [trace.answer for trace in self._trace(graph, texts, threshold)]
+        threshold = _threshold(min_confidence)
+        batches = (texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH))
+        return [answer for batch in batches for answer in self._answer(batch, threshold)]
 
     def evaluate(self, file: StrPath, *, min_confidence: float | None = None) -> "Report":
         """Score the answers to a file of labelled questions."""
@@ -131,6 +162,27 @@ class KB:
         graph.require_facts()
         traces = self._trace(graph, [row.question for row in gold], _threshold(min_confidence))
         return evaluate(gold, traces)
+
+    def _write(self, dump: Dump, *, replace: bool, may_import: bool) -> None:
+        from graphqa.store.loading import load
+
+        self._check_open()
+        load(self._connection.database, self._connection.folder, dump, replace=replace, may_import=may_import)
+
+    def _answer(self, questions: list[str], threshold: float) -> list[Answer]:
+        """Answering takes several queries, so it is done again if facts went away between them."""
+        while True:
+            graph = self._graph()
+            if not graph.state.entities:
+                return [Answer(text, Status.EMPTY_KB, 1.0) for text in questions]
+            try:
+                answers = [trace.answer for trace in self._trace(graph, questions, threshold)]
+            except (KeyError, ServerError):
+                if self._graph().state.generation == graph.state.generation:
+                    raise
+            else:
+                if self._graph().state.generation == graph.state.generation:
+                    return answers
 
     def _trace(self, graph: Graph, questions: list[str], threshold: float) -> "Iterator[Trace]":
         from graphqa import pipeline
@@ -151,6 +203,12 @@ class KB:
     def _check_open(self) -> None:
         if not self._closer.alive:
             raise InputError("This KB is closed; connect again.")
+
+
+def _checked_triples(triples: Iterable[Sequence[Any]]) -> list[Triple]:
+    if isinstance(triples, str) or not isinstance(triples, Iterable):
+        raise InputError("Give a list of (subject, predicate, object) triples.")
+    return list(read_items(Reading(SourceSummary("The triples"), Options()), triples))
 
 
 def _threshold(min_confidence: float | None) -> float:

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
+from urllib.parse import unquote
 
 MAX_KEY_LENGTH = 120
 
@@ -21,6 +22,9 @@ _SPACE_BY_UNSPACED = re.compile(rf" (?=[{_UNSPACED}])|(?<=[{_UNSPACED}]) ")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENT = re.compile("[\u0300-\u036f]")
+_IRI = re.compile(r"(?:https?://|file:///|urn:)\S*\Z")
+_LOCAL_NAME = re.compile(r"(?:\w+://[^/]*+(?=/)|urn(?=:)).*[/#]([^/#]+)|urn:.*:([^:]+)")
+_PAGE = re.compile(r"\?|\.(?:html?|php|aspx?|jpe?g|png|gif|svg|pdf)\Z", re.IGNORECASE)
 _QUALIFIED = re.compile(r"(.+?)(?:_（(.+)）|[_ ]?（([^（）]+)）|[_ ]\(([^()]+)\))", re.DOTALL)
 
 
@@ -92,3 +96,13 @@ def split_qualifier(name: str) -> tuple[str, str]:
 def spell_out(identifier: str) -> str:
     """`dateOfIssue` and `DATE_OF_ISSUE` as the words that a person would write."""
     return _CAMEL_HUMP.sub(" ", identifier).replace("_", " ").lower().strip()
+
+
+def is_iri(term: str) -> bool:
+    return _IRI.match(term) is not None
+
+
+def local_name(iri: str) -> str:
+    """`http://dbpedia.org/resource/New_York` as `New York`. The address of a page or picture stays whole."""
+    match = _LOCAL_NAME.fullmatch(iri)
+    return unquote(match[1] or match[2]).replace("_", " ") if match and not _PAGE.search(iri) else iri

@@ -1,101 +1,110 @@
 """Split separated text into cells.
 
-Dumps leave quotes as they come (`"Heroes" live`, `12" single`), while spreadsheets quote cells. The `csv` module
-reads one kind or the other and silently alters the rest, so a cell here is quoted only if it is well-formed as such.
+Dumps leave quotes as they come (`"Heroes" live`, `12" single`), spreadsheets double them, and databases escape them.
+The `csv` module reads one kind and silently alters the rest, so a cell here is quoted only if it is well-formed so.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from typing import Any, NamedTuple
 
-from graphqa.errors import InputError
-from graphqa.loaders.lines import MAX_LINE_LENGTH, Line, StrPath, bad_row
+from graphqa.loaders.lines import MAX_LINE_LENGTH, Line
+from graphqa.loaders.reading import Reading
 
-SEPARATORS = ("\t", "|||", "|", ",", ";")
+SEPARATORS = {"\t": "tabs", "|||": "|||", "|": "|", ",": "commas", ";": "semicolons"}
 _ALWAYS_QUOTING = (",", ";")
+_DOUBLED, _ESCAPED = r'(?:[^"]++|"")*+', r'(?:[^"\\]++|\\.|"")*+'
 
-Row = tuple[int, list[str]]
+Row = tuple[int, list[Any]]
 
 
-def choose_separator(file: StrPath, sample: Sequence[Line], widths: Sequence[int]) -> str:
-    """The separator that gives the most rows an expected width. Ties go to the one least likely inside a name."""
-    fitting: Counter[str] = Counter()
-    present: Counter[str] = Counter()
+class _Split(NamedTuple):
+    cells: list[str]
+    is_open: bool = False  # a cell opens a quote that the text never closes
+    is_clean: bool = True  # every cell that starts with a quote is well-formed
+    is_one_row: bool = True  # every line break is inside a quoted cell
+
+
+def choose_separator(reading: Reading, sample: Sequence[Line]) -> tuple[str, int]:
+    """The separator that splits the most lines alike, and into how many cells. Ties go to the rarest inside names."""
+    best, best_width, best_count = "", 0, 0.0
     for separator in SEPARATORS:
-        for _, line in sample:
-            cells = _split(line.rstrip("\r\n"), separator)[0]
-            fitting[separator] += len(_trim(cells, min(widths))) in widths
-            present[separator] += len(cells) > 1
-    # Tabs don't occur in names by chance, so a file full of them is tab-separated even where its rows are wrong.
-    if present["\t"] * 2 > sum(not line.isspace() for _, line in sample):
-        return "\t"
-    best = max(SEPARATORS, key=lambda separator: (fitting[separator], present[separator]))
-    if not present[best]:
-        first = next(number for number, line in sample if not line.isspace())
-        raise InputError(f"{file}, line {first}: no columns were found; separate them with a tab, a comma or |.")
-    return best
+        rows = [cells for _, cells in read_rows(None, sample, separator, 3)]
+        if widths := Counter(len(cells) for cells in rows if any(cells[1:])):
+            width, count = max(widths.items(), key=lambda item: (item[1], item[0] == 3))
+            # Tabs and ||| don't occur in names by chance, so they win even where the rows are ragged.
+            weight = 2 * widths.total() if separator in ("\t", "|||") else count * (1 if width > 2 else 0.9)
+            weight /= len(rows)
+            if weight > best_count:
+                best, best_width, best_count = separator, width, weight
+    if not best:
+        raise reading.error(f"has no columns at line {sample[0][0]}; separate them with a tab, a comma or |.")
+    return best, best_width
 
 
-def read_rows(file: StrPath, lines: Iterable[Line], separator: str, width: int) -> Iterator[Row]:
-    """Yield the rows that are not empty, less any empty cells past `width`."""
+def read_rows(reading: Reading | None, lines: Iterable[Line], separator: str, width: int) -> Iterator[Row]:
+    """Yield the rows that are not empty. Without `reading`, bad ones are passed over, as in a first look."""
     source = iter(lines)
     unread: list[Line] = []
     while line := (unread.pop() if unread else next(source, None)):
         number, text = line
-        cells, is_open = _split(text.rstrip("\r\n"), separator)
-        if is_open:
+        if '"' not in text:
+            cells = list(map(str.strip, text.split(separator)))
+        else:
+            first = whole = _split(text, separator, width)
             ahead: list[Line] = []
-            while len(text) < MAX_LINE_LENGTH and (more := unread.pop() if unread else next(source, None)):
+            while whole.is_open and len(text) < MAX_LINE_LENGTH and len(ahead) < 10_000:
+                if not (more := unread.pop() if unread else next(source, None)):
+                    break
                 ahead.append(more)
-                if separator not in _ALWAYS_QUOTING and min(len(cells), more[1].count(separator) + 1) >= width:
+                if separator not in _ALWAYS_QUOTING and min(len(first.cells), more[1].count(separator) + 1) >= width:
                     break  # two whole rows, so the quote was text
                 text += more[1]
                 if '"' in more[1]:
-                    joined, is_open = _split(text.rstrip("\r\n"), separator)
-                    if not is_open:
-                        break
-            if not is_open and _closes(text, separator):
-                cells = joined
-            elif separator in _ALWAYS_QUOTING:
-                raise bad_row(file, number, "a quoted cell is never closed")
-            else:
+                    whole = _split(text, separator, width)
+            cells = whole.cells
+            if whole.is_open or not whole.is_one_row:
                 unread.extend(reversed(ahead))
+                cells = first.cells
+                if separator in _ALWAYS_QUOTING:
+                    if reading:
+                        reading.reject(number, "a quoted cell is never closed", line[1])
+                    continue
         if any(cells):
-            yield number, _trim(cells, width)
+            yield number, cells
 
 
-def _trim(cells: list[str], width: int) -> list[str]:
-    while len(cells) > width and not cells[-1]:
-        cells.pop()
-    return cells
+def _split(text: str, separator: str, width: int) -> _Split:
+    text = text.rstrip("\r\n")
+    doubled = _scan(text, separator, _DOUBLED)
+    if '\\"' not in text or (doubled.is_clean and len(doubled.cells) == width):
+        return doubled
+    escaped = _scan(text, separator, _ESCAPED)
+    return escaped if (escaped.is_clean and len(escaped.cells) == width) or not doubled.is_open else doubled
+
+
+def _scan(text: str, separator: str, inside: str) -> _Split:
+    cell_pattern, unclosed = _patterns(separator, inside)
+    cells, is_open, is_clean, is_one_row = [], False, True, True
+    for cell in cell_pattern.finditer(text):
+        quoted, plain, more = cell.groups()
+        if quoted is None:
+            cells.append(plain.strip())
+            if cells[-1].startswith('"'):
+                is_clean, is_open = False, is_open or unclosed.fullmatch(text, cell.start()) is not None
+            is_one_row = is_one_row and "\n" not in plain and "\r" not in plain
+        elif inside == _DOUBLED:
+            cells.append(quoted.replace('""', '"'))
+        else:
+            cells.append(re.sub(r'\\(["\\])|"(")', lambda escape: escape[1] or escape[2], quoted))
+        if not more:
+            break
+    return _Split(cells, is_open, is_clean, is_one_row)
 
 
 @cache
-def _cell_pattern(separator: str) -> re.Pattern[str]:
+def _patterns(separator: str, inside: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
     end = rf"(?:({re.escape(separator)})|\Z)"
-    return re.compile(rf'(?: *"((?:[^"]++|"")*+)" *|(.*?)){end}', re.DOTALL)
-
-
-_UNCLOSED = re.compile(r' *"(?:[^"]++|"")*+')
-
-
-def _scan(text: str, separator: str) -> Iterator[re.Match[str]]:
-    for cell in _cell_pattern(separator).finditer(text):
-        yield cell
-        if not cell[3]:
-            return
-
-
-def _split(text: str, separator: str) -> tuple[list[str], bool]:
-    """The cells, and whether one opens a quote that the text never closes."""
-    if '"' not in text:
-        return [cell.strip() for cell in text.split(separator)], False
-    cells = list(_scan(text, separator))
-    is_open = any(cell[1] is None and _UNCLOSED.fullmatch(text, cell.start()) for cell in cells)
-    return [cell[2].strip() if cell[1] is None else cell[1].replace('""', '"') for cell in cells], is_open
-
-
-def _closes(text: str, separator: str) -> bool:
-    """Whether every line break in the text is inside a quoted cell."""
-    return not any(cell[2] and re.search("[\r\n]", cell[2]) for cell in _scan(text.rstrip("\r\n"), separator))
+    return re.compile(rf'(?: *+"({inside})" *+|(.*?)){end}', re.DOTALL), re.compile(f' *+"{inside}', re.DOTALL)

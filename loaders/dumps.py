@@ -1,72 +1,114 @@
-"""Pick the reader that fits a file."""
+"""Read any mix of sources as one stream of triples."""
 
 import itertools
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from graphqa.errors import InputError
-from graphqa.loaders import bracketed, freebase, separated
-from graphqa.loaders.lines import Line, StrPath, read_lines
+from graphqa.loaders import formats, neo4j_graph, objects
+from graphqa.loaders.files import File, files_at
+from graphqa.loaders.grid import Grid
+from graphqa.loaders.mapping import Part
+from graphqa.loaders.naming import names_in
+from graphqa.loaders.neo4j_graph import Neo4jGraph
+from graphqa.loaders.reading import Options, Reading, SourceSummary
 from graphqa.loaders.triple import Role, Triple
 
-Files = StrPath | Iterable[StrPath]
-_SeparatedReader = Callable[[StrPath, Sequence[Line], Iterable[Line]], Iterator[Triple]]
-_SAMPLE_LINES = 200
+_BATCH = 50_000
+_SAMPLES = 3
 
 
-def read_dump(*triples: Files, types: Files = (), aliases: Files = (), encoding: str | None = None) -> Iterator[Triple]:
-    """Every record of a dump's files. Each file is opened at once, so that a missing one is reported at once."""
-    streams = [
-        reader(file, encoding)
-        for reader, files in (
-            *((read_triples, files) for files in triples),
-            (read_types, types),
-            (read_aliases, aliases),
-        )
-        for file in ([files] if isinstance(files, str | os.PathLike) else files)
-    ]
-    if not streams:
-        raise InputError("There is nothing to load; name at least one file.")
-    return itertools.chain.from_iterable(streams)
+class Dump:
+    """A source is a path (a file, a folder, an archive, or `-`), a list of paths, an iterable of triples, a DataFrame,
+    a networkx graph or a `Neo4jGraph`. A missing file is reported at once, and the rest as it is read."""
+
+    def __init__(self, *sources: Any, types: Any = None, aliases: Any = None, options: Options | None = None) -> None:
+        given = [*((source, Role.FACT) for source in sources), (types, Role.TYPE), (aliases, Role.ALIAS)]
+        self._sources = [(each, role) for source, role in given if source is not None for each in _expand(source)]
+        self._options = options or Options()
+        self.summaries: list[SourceSummary] = []
+        if not self._sources:
+            raise InputError("There is nothing to load; name at least one file.")
+
+    @property
+    def stored_bytes(self) -> int:
+        return sum(source.size for source, _ in self._sources if isinstance(source, File))
+
+    def __iter__(self) -> Iterator[Triple]:
+        return itertools.chain.from_iterable(self.batches())
+
+    def batches(self) -> Iterator[list[Triple]]:
+        self.summaries = []
+        for source, role in self._sources:
+            read = 0
+            for reading, triples in _parts(source, role, self._options):
+                summary = reading.summary
+                self.summaries.append(summary)
+                while batch := list(itertools.islice(triples, _BATCH)):
+                    batch = _in_role(batch, role)
+                    summary.samples += [triple[:3] for triple in batch[: _SAMPLES - len(summary.samples)]]
+                    summary.records += len(batch)
+                    yield batch
+                read += summary.records + summary.skipped
+            if not read and isinstance(source, File):
+                what = {Role.FACT: "facts", Role.TYPE: "types"}.get(role, "aliases")
+                raise InputError(f"{source.name} holds no {what}; check that it is the right file.")
 
 
-def read_triples(file: StrPath, encoding: str | None = None) -> Iterator[Triple]:
-    """PKUBASE, the FB2M layout or its names file, or separated triples."""
-    return _not_empty(file, _read(file, encoding, separated.read_facts), "facts")
+def read_triples(source: Any, **options: Any) -> Iterator[Triple]:
+    """The options are those of `Options`."""
+    return iter(Dump(source, options=Options(**options)))
 
 
-def read_types(file: StrPath, encoding: str | None = None) -> Iterator[Triple]:
+def read_types(source: Any, **options: Any) -> Iterator[Triple]:
     """Triples whose objects are types, or two columns: entity and type."""
-    rows = _read(file, encoding, separated.read_types)
-    return _not_empty(file, (Triple(*row[:6], Role.TYPE) for row in rows), "types")
+    return iter(Dump(types=source, options=Options(**options)))
 
 
-def read_aliases(file: StrPath, encoding: str | None = None) -> Iterator[Triple]:
-    """Columns of alias, entity and an optional rank, or Freebase's names file."""
-    rows = _read(file, encoding, separated.read_aliases)
-    return _not_empty(file, (row for row in rows if row.role is not Role.FACT), "aliases")
+def read_aliases(source: Any, **options: Any) -> Iterator[Triple]:
+    """Columns of alias, entity and an optional rank, NLPCC's alias file, or a dump of which only names are wanted."""
+    return iter(Dump(aliases=source, options=Options(**options)))
 
 
-def _read(file: StrPath, encoding: str | None, read_separated: _SeparatedReader) -> Iterator[Triple]:
-    if not isinstance(file, str | os.PathLike):
-        raise InputError(f"Expected the path of a file but got {type(file).__name__}; pass a str or a Path.")
-    rest = itertools.dropwhile(lambda line: not line[1].strip(), read_lines(file, encoding))
-    sample = list(itertools.islice(rest, _SAMPLE_LINES))
-    if not sample:
-        raise InputError(f"{file} is empty; check that it is the right file.")
-    lines = itertools.chain(sample, rest)
-    first = sample[0][1].lstrip()
-    if first.startswith(freebase.PREFIX) and "\t" in first:
-        return freebase.read_facts(file, lines)
-    if first.startswith(freebase.NAMES_PREFIX):
-        return freebase.read_names(file, lines)
-    if 2 * sum(bool(bracketed.ROW.fullmatch(line)) for _, line in sample) >= sum(bool(s.strip()) for _, s in sample):
-        return bracketed.read(file, lines)
-    return read_separated(file, sample, lines)
+def _expand(source: Any) -> list[Any]:
+    if isinstance(source, str) and source.startswith(("bolt:", "bolt+", "neo4j:", "neo4j+")):
+        return [Neo4jGraph(source)]
+    if isinstance(source, str | os.PathLike):
+        return files_at(source)
+    if isinstance(source, Neo4jGraph) or objects.is_frame(source) or objects.is_graph(source):
+        return [source]
+    if not isinstance(source, Iterable) or isinstance(source, bytes | dict):
+        raise InputError(f"A {type(source).__name__} can't be loaded; give a path, triples, a DataFrame or a graph.")
+    rest = iter(source)
+    first = list(itertools.islice(rest, 1))
+    if first and isinstance(first[0], str | os.PathLike):
+        return [file for path in (*first, *rest) for file in _expand(path)]
+    return [itertools.chain(first, rest)]
 
 
-def _not_empty(file: StrPath, rows: Iterator[Triple], what: str) -> Iterator[Triple]:
-    first = next(rows, None)
-    if first is None:
-        raise InputError(f"{file} holds no {what}; check that it is the right file.")
-    return itertools.chain([first], rows)
+def _parts(source: Any, role: Role, options: Options) -> Iterator[Part]:
+    if isinstance(source, File):
+        yield from formats.read_file(source, role, options)
+    elif isinstance(source, Neo4jGraph):
+        reading = Reading(SourceSummary(source.uri, "Neo4j graph"), options)
+        yield reading, neo4j_graph.read(reading, source)
+    elif objects.is_frame(source):
+        reading = Reading(SourceSummary("The DataFrame", "DataFrame"), options)
+        yield reading, formats.read_grid(reading, objects.frame_grid(source), role)
+    elif objects.is_graph(source):
+        reading = Reading(SourceSummary("The graph", "networkx"), options)
+        yield reading, objects.read_graph(reading, source)
+    elif role is Role.FACT:
+        reading = Reading(SourceSummary("The triples", "Python"), options)
+        yield reading, objects.read_items(reading, source)
+    else:
+        reading, rows = Reading(SourceSummary("The rows", "Python"), options), list(enumerate(map(list, source), 1))
+        yield reading, formats.read_grid(reading, Grid(lambda _: iter(rows)), role) if rows else iter(())
+
+
+def _in_role(batch: list[Triple], role: Role) -> list[Triple]:
+    if role is Role.TYPE:
+        return [triple if triple.role is role else triple._replace(role=role) for triple in batch]
+    batch += names_in(batch)
+    return batch if role is Role.FACT else [triple for triple in batch if triple.role in (Role.NAME, Role.ALIAS)]

@@ -4,35 +4,31 @@ import re
 from collections.abc import Iterable, Iterator
 
 from graphqa.loaders import bracketed
-from graphqa.loaders.lines import Line, StrPath, bad_row
-from graphqa.loaders.triple import Role, Triple
+from graphqa.loaders.lines import Line
+from graphqa.loaders.reading import Reading
+from graphqa.loaders.triple import Triple
 
 PREFIX = "www.freebase.com/"
 NAMES_PREFIX = "<fb:"
 
-_NAMING = {f"{PREFIX}type/object/name": Role.NAME, f"{PREFIX}common/topic/alias": Role.ALIAS}
 _ESCAPE = re.compile(r'\\(?:u([0-9A-Fa-f]{4})|([\\"nrt]))')
 _ESCAPED = {"\\": "\\", '"': '"', "n": "\n", "r": "\r", "t": "\t"}
 
 
-def read_facts(file: StrPath, lines: Iterable[Line]) -> Iterator[Triple]:
+def read_facts(reading: Reading, lines: Iterable[Line]) -> Iterator[Triple]:
     for number, line in lines:
         cells = line.split()
         if len(cells) >= 3 and line.strip().count("\t") == 2:
             for target in cells[2:]:
                 yield Triple(cells[0], cells[1], target)
         elif cells:
-            raise bad_row(file, number, "expected a subject, a predicate and objects, separated by tabs")
+            reading.reject(number, "expected a subject, a predicate and objects, separated by tabs", line)
 
 
-def read_names(file: StrPath, lines: Iterable[Line]) -> Iterator[Triple]:
-    """Yield each row as a fact, and again as a name or alias where it is one."""
-    for row in bracketed.read(file, lines):
+def read_names(reading: Reading, lines: Iterable[Line]) -> Iterator[Triple]:
+    for row in bracketed.read(reading, lines):
         target = _unescape(row.object) if row.literal else _as_in_facts(row.object)
-        fact = row._replace(subject=_as_in_facts(row.subject), predicate=_as_in_facts(row.predicate), object=target)
-        yield fact
-        if role := _NAMING.get(fact.predicate):
-            yield fact._replace(role=role)
+        yield row._replace(subject=_as_in_facts(row.subject), predicate=_as_in_facts(row.predicate), object=target)
 
 
 def _as_in_facts(term: str) -> str:

@@ -22,3 +22,9 @@ class Triple(NamedTuple):
     datatype: str = ""
     role: Role = Role.FACT
     rank: int = 0  # among the entities that share an alias, 1 is first; 0 is unranked
+
+
+def plain_fact(subject: str, predicate: str, target: str) -> Triple:
+    """From a source that doesn't tell values from entities. Any object may be an entity, except a link to a page."""
+    is_link = target.startswith(("http://", "https://")) and "://" not in subject
+    return Triple._make((subject, predicate, target, is_link, "", "", Role.FACT, 0))

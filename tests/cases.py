@@ -61,7 +61,7 @@ def load(kb, folder):
     (folder / "tagged.txt").write_text(TAGGED, encoding="utf-8")
     return kb.load(
         folder / "facts.csv", folder / "tagged.txt", types=folder / "types.csv", aliases=folder / "aliases.csv"
-    )
+    ).counts
 
 
 def stored_graph(kb):

@@ -87,10 +87,10 @@ def cases_kb(cases_folder):
 
 @pytest.fixture
 def cli():
-    def run(*arguments, **environment):
+    def run(*arguments, stdin="", **environment):
         command = [sys.executable, "-P", "-m", "graphqa", *map(str, arguments)]
         result = subprocess.run(
-            command, capture_output=True, encoding="utf-8", env=os.environ | environment, timeout=300
+            command, input=stdin, capture_output=True, encoding="utf-8", env=os.environ | environment, timeout=300
         )
         assert "Traceback" not in result.stderr
         return result

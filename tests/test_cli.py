@@ -13,7 +13,7 @@ def test_load_ask_status_and_stop(cli, write, tmp_path):
 
     facts = write("姚明\t妻子\t叶莉\n叶莉\t星座\t天蝎座\n", encoding="gb18030")
     loaded = cli("load", facts, "--aliases", write("大姚\t姚明\t1\n"), *kb, LC_ALL="C")
-    assert "triples: 2" in loaded.stdout
+    assert "2 triples" in loaded.stdout
     assert "graphqa stop" in loaded.stderr
     status = json.loads(cli("status", "--json", *kb).stdout)
     assert [status[name] for name in ("running", "triples", "entities", "predicates")] == [True, 2, 3, 2]
@@ -68,3 +68,25 @@ def test_an_error_is_one_line(cli, arguments, message):
     result = cli(*arguments)
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
     assert message in result.stderr
+
+
+def test_dry_run_reads_stdin_and_makes_no_kb(cli, tmp_path):
+    result = cli("load", "-", "--dry-run", "--kb", tmp_path / "kb", stdin="实体;属性;值\n姚明;妻子;叶莉\n")
+    assert result.stdout.splitlines() == [
+        "stdin: separated by semicolons, in utf-8",
+        "  columns: subject: 实体, predicate: 属性, object: 值",
+        "  records: 1",
+        "  e.g. 姚明 | 妻子 | 叶莉",
+    ]
+    assert not (tmp_path / "kb").exists()
+
+
+def test_skip_bad_and_export(cli, uri_kb, server, write, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("NEO4J_PASSWORD", server.auth[1])
+    write("mine", "bad-rows.jsonl")
+    result = cli("load", write("a\tp\tb\nbroken\nc\tp\td\n"), "--skip-bad", "--kb", server.uri)
+    assert "1 bad rows skipped" in result.stdout
+    assert json.loads((tmp_path / "bad-rows-2.jsonl").read_bytes())["line"] == 2
+    assert cli("export", "kb.jsonl", "--kb", server.uri).returncode == 0
+    assert len((tmp_path / "kb.jsonl").read_bytes().splitlines()) == 2

@@ -31,7 +31,7 @@ def test_both_routes_give_the_same_graph_and_a_second_load_changes_nothing(cases
 
 def test_an_addition_keeps_awkward_facts_exactly(uri_kb, write):
     uri_kb.load(write(OLD))
-    assert uri_kb.load(write(cases.FACTS)).triples == len(cases.FACTS) + 1
+    assert uri_kb.load(write(cases.FACTS)).counts.triples == len(cases.FACTS) + 1
     assert cases.stored_facts(uri_kb) == {*OLD, *cases.FACTS}
 
 
@@ -69,7 +69,7 @@ def test_names_may_come_after_the_facts(uri_kb, write):
 
 
 def test_a_malformed_row_leaves_the_kb_as_it_was(uri_kb, write):
-    counts = uri_kb.load(write(OLD))
+    counts = uri_kb.load(write(OLD)).counts
     before = cases.stored_graph(uri_kb)
     with pytest.raises(InputError, match="line 4"):
         uri_kb.load(write([*NEW, ("one cell",)]))
@@ -91,7 +91,7 @@ def test_a_load_interrupted_before_its_commit_is_undone(uri_kb, write, monkeypat
 
 
 def test_a_killed_addition_is_never_seen_and_can_be_run_again(uri_kb, server, write):
-    counts = uri_kb.load(write(OLD))
+    counts = uri_kb.load(write(OLD)).counts
     program = """if True:
         import os, sys, graphqa, graphqa.store.loading as loading
         loading._commit = lambda *_: os._exit(9)
@@ -104,7 +104,7 @@ def test_a_killed_addition_is_never_seen_and_can_be_run_again(uri_kb, server, wr
     assert cases.facts_of_cypher(uri_kb, answer.cypher) == set(OLD)
     assert "226厘米" not in uri_kb.ask("姚明的身高是多少？", min_confidence=0).values
 
-    assert uri_kb.load(write(NEW)) == graphqa.Counts(triples=4, entities=5, predicates=3, types=0, aliases=0)
+    assert uri_kb.load(write(NEW)).counts == graphqa.Counts(triples=4, entities=5, predicates=3, types=0, aliases=0)
     assert uri_kb.ask("姚明的身高是多少？").values == ["226厘米"]
 
 

@@ -4,11 +4,11 @@ UNWIND $keys AS key
 CALL (key) {
   CALL (key) {
     MATCH (t:Term {key: key})
-    WHERE coalesce(t.load, 0) <= $load
+    WHERE $first <= coalesce(t.load, 0) <= $load
     RETURN t, true AS by_name, null AS rank, t.name AS spelling LIMIT $scanned
     UNION ALL
     MATCH (a:Alias {key: key})
-    WHERE coalesce(a.load, 0) <= $load
+    WHERE $first <= coalesce(a.load, 0) <= $load
     WITH a LIMIT $scanned
     MATCH (t:Term {id: a.of})
     RETURN t, a.is_name AS by_name, a.rank AS rank, a.text AS spelling

@@ -2,7 +2,7 @@
 UNWIND $keys AS key
 CALL (key) {
   MATCH (p:Predicate {key: key})
-  WHERE coalesce(p.load, 0) <= $load
+  WHERE $first <= coalesce(p.load, 0) <= $load
   RETURN p.id AS id LIMIT 20
 }
 RETURN id

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
+from graphqa.errors import InputError
 from graphqa.kb import KB
+from graphqa.loaders import read_triples
 from graphqa.paths import data_dir
 
 QUESTIONS = [
@@ -22,4 +24,8 @@ def default_folder() -> Path:
 
 def load(kb: KB) -> None:
     here = Path(__file__).parent
-    kb.load(here / "triples.tsv", aliases=here / "aliases.tsv")
+    held = kb.counts()
+    if not held.entities:
+        kb.load(here / "triples.tsv", aliases=here / "aliases.tsv")
+    elif held.triples != len(set(read_triples(here / "triples.tsv"))):
+        raise InputError("That KB holds other facts, and the demo adds none to them; give --kb a new folder.")

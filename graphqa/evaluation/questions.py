@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from graphqa.errors import InputError
-from graphqa.loaders.lines import Line, StrPath, bad_row, read_lines
+from graphqa.loaders.files import StrPath
+from graphqa.loaders.lines import Line, bad_row, read_lines
 from graphqa.stages.mentions import check_question
 
 Triples = frozenset[tuple[str, str, str]]

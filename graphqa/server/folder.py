@@ -17,7 +17,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from graphqa.errors import InputError
-from graphqa.progress import say
+from graphqa.progress import say, step
 from graphqa.server import process
 from graphqa.server.settings import HOST, SETTINGS_FILE, Settings, choose_ports, is_free, write_conf
 
@@ -58,11 +58,9 @@ class Folder:
         with self._locked():
             if not self.exists:
                 self._create()
-            if self.is_running:
-                process.await_ready(self.home, Settings.read(self.home))
-            else:
+            if not self.is_running:
                 self._keep.unlink(missing_ok=True)
-                self._start()
+            self._ensure_running()
             self._lease = FileLock(self.home / "users" / uuid.uuid4().hex, thread_local=False)
             self._lease.acquire()
 
@@ -107,31 +105,50 @@ class Folder:
             lock.acquire()
         scratch = self.home / "scratch"
         try:
-            shutil.rmtree(scratch, ignore_errors=True)  # left by a load that was killed
+            self._clear_unfinished(scratch)
             scratch.mkdir()
             yield scratch
         finally:
-            shutil.rmtree(scratch, ignore_errors=True)
-            lock.release()
+            try:
+                self._clear_unfinished(scratch)
+            finally:
+                lock.release()
 
-    def import_store(self, scratch: Path, arguments: list[str]) -> None:
-        """Build a store beside the current one with the bulk importer, and switch to it once it is whole."""
-        old = Settings.read(self.home)
-        new = dataclasses.replace(old, data="data-1" if old.data == "data-0" else "data-0")
-        write_conf(scratch, new)
-        process.run_admin(scratch, "database", "import", "full", *arguments)
+    @contextlib.contextmanager
+    def joined(self) -> Iterator[None]:
+        self.join()
+        try:
+            yield
+        finally:
+            self.leave()
+
+    @contextlib.contextmanager
+    def stopped(self) -> Iterator[None]:
         with self._locked():
             process.stop(self.home)
             try:
-                # The system database holds the logins.
-                for part in ("databases/system", "transactions/system"):
-                    shutil.copytree(self.home / old.data / part, scratch / new.data / part)
-                shutil.rmtree(self.home / new.data, ignore_errors=True)
-                (scratch / new.data).rename(self.home / new.data)
-                new.write(self.home)
-                shutil.rmtree(self.home / old.data)
+                yield
             finally:
                 self._start()
+
+    def revive(self) -> None:
+        """Wait out a restart, or start a server that died."""
+        if self._lease and self.exists:
+            with self._locked():
+                self._ensure_running()
+
+    def _ensure_running(self) -> None:
+        if self.is_running:
+            process.await_ready(self.home, Settings.read(self.home))
+        else:
+            self._start()
+
+    def _clear_unfinished(self, scratch: Path) -> None:
+        """Remove what a load leaves, whether it ended or was killed."""
+        Folder(scratch).stop()
+        for path in (scratch, *self.home.glob("data-[01]")):
+            if path.name != Settings.read(self.home).data:
+                shutil.rmtree(path, ignore_errors=True)
 
     def _locked(self) -> FileLock:
         return FileLock(self.home / _LOCK_FILE)
@@ -162,12 +179,12 @@ class Folder:
                 bolt, http = choose_ports()
             settings = dataclasses.replace(settings, bolt_port=bolt, http_port=http, ports_chosen_for=str(self.home))
             settings.write(self.home)
-        say(f"Starting Neo4j for {self.home}")
         (self.home / "logs").mkdir(exist_ok=True)
         # First, so that a user killed during the start leaves no server behind. It waits for the folder's lock.
         watchdog = [sys.executable, "-P", "-m", "graphqa.server.watchdog", str(self.home)]
         process.spawn(watchdog, self.home, self.home / "logs" / "watchdog.log")
-        process.start(self.home, settings)
+        with step("Starting Neo4j"):
+            process.start(self.home, settings)
 
     def _has_users(self) -> bool:
         for lease in (self.home / "users").glob("*"):

@@ -4,6 +4,7 @@ import contextlib
 import os
 import socket
 import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
@@ -11,8 +12,9 @@ from pathlib import Path
 import psutil
 
 from graphqa.errors import ServerError
+from graphqa.resources import memory_share
 from graphqa.server.java import java_command
-from graphqa.server.settings import HOST, SETTINGS_FILE, Settings, is_free, memory_share, write_conf
+from graphqa.server.settings import HOST, SETTINGS_FILE, Settings, is_free, write_conf
 
 _START_TIMEOUT_S = 600  # recovery after a crash replays the transaction log
 
@@ -85,16 +87,23 @@ def stop(home: Path) -> bool:
 def run_admin(home: Path, *arguments: str) -> None:
     """Run neo4j-admin on the configuration in `home`. Paths in the arguments are relative to it."""
     command = java_command("org.neo4j.cli.AdminTool", f"-Xmx{memory_share(0.1, 2048)}m", "-XX:+UseParallelGC")
-    result = subprocess.run(
-        [*command, *arguments],
-        cwd=home,
-        env=_environment(home),
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        check=False,
-    )
-    if result.returncode:
-        cause = " ".join((result.stderr or result.stdout).decode(errors="replace").split())[:400]
+    tether = [sys.executable, "-I", "-S", str(Path(__file__).with_name("tether.py"))]
+    log = home / "logs" / "admin.log"
+    with (
+        log.open("wb") as errors,
+        subprocess.Popen(
+            [*tether, *command, *arguments],
+            cwd=home,
+            env=_environment(home),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            stderr=errors,
+            start_new_session=True,
+        ) as admin,
+    ):
+        admin.wait()
+    if admin.returncode:
+        cause = " ".join(log.read_text(encoding="utf-8", errors="replace").split())[:400] or "it was killed"
         raise ServerError(f"neo4j-admin failed ({cause}); check free disk space and memory, then try again.")
 
 

@@ -6,9 +6,8 @@ import socket
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import psutil
-
 from graphqa.errors import StoreError
+from graphqa.resources import memory_share
 from graphqa.store.schema import QUERY_TIMEOUT_S, SHARED_TYPE_STYLE
 
 FOLDER_FORMAT = 1
@@ -57,11 +56,6 @@ def choose_ports() -> tuple[int, int]:
             return port, port + 1
 
 
-def memory_share(fraction: float, at_most_mb: int) -> int:
-    """Megabytes."""
-    return int(min(at_most_mb, max(256, psutil.virtual_memory().total * fraction / 2**20)))
-
-
 def write_conf(home: Path, settings: Settings) -> None:
     bolt = f"{HOST}:{settings.bolt_port}"
     conf = {
@@ -75,12 +69,12 @@ def write_conf(home: Path, settings: Settings) -> None:
         "server.http.listen_address": f"{HOST}:{settings.http_port}",
         "server.http.advertised_address": f"{HOST}:{settings.http_port}",
         "server.https.enabled": "false",
-        "server.memory.pagecache.size": f"{memory_share(0.2, 16384)}m",
+        "server.memory.pagecache.size": f"{memory_share(0.15, 16384)}m",
         "dbms.security.auth_enabled": "true",
         "dbms.security.allow_csv_import_from_file_urls": "false",
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
-        "browser.post_connect_cmd": f"{SHARED_TYPE_STYLE}; config {{autoComplete: false}}",
+        "browser.post_connect_cmd": f"{SHARED_TYPE_STYLE}; config autoComplete: false",
         # Browser's page calls analytics and font hosts whatever the settings above say.
         "dbms.security.http_static_content_security_policy_header": (
             "default-src 'self'; script-src 'self' 'unsafe-inline' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 
 from graphqa.stages.mentions import Question, Span, commonness
 from graphqa.store.graph import Entry, Graph, Step
-from graphqa.text import is_unspaced, split_qualifier, word_texts
+from graphqa.text import is_unspaced, local_name, split_qualifier, word_texts
 
 _EXACT_LINKS = 16
 _NEAR_LINKS = 5
@@ -62,7 +62,7 @@ def _links(graph: Graph, question: Question, named: list[Step], matches: dict[st
     links = []
     for entry in graph.entries(list(matches), clues, named):
         span, similarity = matches[entry.key]
-        qualifier = frozenset(() if entry.literal else word_texts(split_qualifier(entry.term.text)[1]))
+        qualifier = frozenset(() if entry.literal else word_texts(split_qualifier(local_name(entry.term.text))[1]))
         outside = {word.text for n, word in enumerate(question.words) if not span.start <= n < span.end}
         prior = (
             2.2 * math.log(mention_size(question, span)) * similarity**2

@@ -1,45 +1,69 @@
 """Write staged tables through transactions. Readers see none of it until the load commits."""
 
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
 
 from graphqa.cypher import query
 from graphqa.errors import StoreError
-from graphqa.progress import track
+from graphqa.progress import step
 from graphqa.store.database import Database
 from graphqa.store.schema import SHARED_TYPE, State
 from graphqa.store.staging import ID_CLASH, Staging
 
-_BATCH = 5_000
-_PREDICATES = "SELECT struct_pack(id, digest, term, name, key, type, gives_type) FROM predicate WHERE is_new"
+_BATCH = 10_000
+_PREDICATES = """
+    SELECT struct_pack(id, digest, term, name, key, type, is_fact, gives_type, holder, facts := {facts})
+    FROM predicate JOIN tally USING (id) WHERE is_new"""
 _TERMS = """
-    SELECT struct_pack(literal, plain_name, properties :=
-        struct_pack(id, name, term, key, language, datatype, number, unit, date, precision, steps))
+    SELECT struct_pack(literal, name_key, properties :=
+        struct_pack(id, name, name_rank, term, key, language, datatype, number, unit, date, precision, steps))
     FROM term"""
 _ALIASES = """
     SELECT struct_pack(key := alias.key, text, language, is_name, rank, "of" := id)
     FROM alias JOIN reading USING (node)"""
 _FACTS = f"""
-    SELECT s.id, o.id, p, type, if(type = '{SHARED_TYPE}', name, NULL) FROM fact JOIN predicate ON predicate.id = p
-    JOIN reading s ON s.node = subject JOIN reading o ON o.node = object WHERE gives_type = $gives_type
+    SELECT [s.id, o.id, p], type, if(type = '{SHARED_TYPE}', name, NULL) FROM fact JOIN predicate ON predicate.id = p
+    JOIN reading s ON s.node = subject JOIN reading o ON o.node = object WHERE is_fact = {{is_fact}}
     ORDER BY subject, p, object"""
 
 
-def write_batches(database: Database, staging: Staging, load: int) -> State:
-    """Return the counts of what was new."""
+def write_batches(database: Database, staging: Staging, load: int, whole: bool) -> State:
+    """Return the counts of what was new. A `whole` KB is written beside any old one, and need check for nothing."""
 
-    def write(what: str, statement: str, select: str) -> int:
-        counts: Counter[str] = Counter()
-        for batch in track(staging.batches(select, _BATCH), f"Writing {what}"):
-            rows = [row[0] for row in batch] if len(batch[0]) == 1 else batch
-            counts.update(database.write(query(f"write/{statement}"), rows=rows, stamp=load or None)[0].data())
-            if counts["clashes"]:
-                raise StoreError(ID_CLASH)
-        return counts["created"]
+    def write(what: str, statement: str, select: str) -> Iterator[Any]:
+        text = query(f"write/{statement}")
+        # One batch is made ready while Neo4j writes the one before it.
+        with step(f"Writing {what}") as advance, ThreadPoolExecutor(1) as pool:
+            pending: deque[Future[Any]] = deque()
+            for batch in staging.batches(select, _BATCH):
+                rows = [row[0] for row in batch] if len(batch[0]) == 1 else batch
+                pending.append(pool.submit(database.write, text, rows=rows, stamp=load or None, whole=whole))
+                if len(pending) > 1:
+                    yield from pending.popleft().result()
+                advance(len(batch))
+            for future in pending:
+                yield from future.result()
 
-    write("predicates", "predicates", _PREDICATES)
+    def created(what: str, statement: str, select: str) -> int:
+        return sum(row["created"] for row in write(what, statement, select))
+
+    created("predicates", "predicates", _PREDICATES.format(facts="facts" if whole else 0))
+    terms = list(write("terms", "whole_terms" if whole else "terms", _TERMS))
+    if any(row["clashes"] for row in terms):
+        raise StoreError(ID_CLASH)
+    edges: dict[bool, Counter[int]] = {True: Counter(), False: Counter()}
+    for is_fact, tally in edges.items():
+        for row in write("facts" if is_fact else "types", "facts", _FACTS.format(is_fact=is_fact)):
+            tally[row["p"]] += row["created"]
+        if not whole:
+            database.write(query("write/stage_tallies"), rows=list(tally.items()))
     return State(
-        entities=write("terms", "terms" if load else "first_terms", _TERMS),
-        triples=write("facts", "facts", _FACTS.replace("$gives_type", "false")),
-        types=write("types", "facts", _FACTS.replace("$gives_type", "true")),
-        aliases=write("aliases", "aliases", _ALIASES),
+        entities=sum(row["created"] for row in terms),
+        triples=edges[True].total(),
+        types=edges[False].total(),
+        aliases=created("aliases", "aliases", _ALIASES),
+        predicates=staging.count("predicate WHERE is_new AND is_fact"),
+        next_predicate=staging.count("predicate WHERE is_new"),
     )

@@ -1,5 +1,6 @@
 """Write staged tables as files for Neo4j's bulk importer."""
 
+from graphqa.progress import step
 from graphqa.store.schema import FORMAT, SHARED_TYPE, State
 from graphqa.store.staging import Staging
 
@@ -7,6 +8,7 @@ from graphqa.store.staging import Staging
 _NODES = {
     "terms": """
         SELECT node ":ID", if(literal, 'Term;Literal', 'Term') ":LABEL", id "id:long", name, term, key, language,
+            name_rank "name_rank:int",
             datatype, number "number:double", unit, date "date:date", precision,
             array_to_string(steps, ';') "steps:int[]"
         FROM term ORDER BY node""",
@@ -16,10 +18,11 @@ _NODES = {
         FROM alias JOIN reading USING (node)""",
     "predicates": """
         SELECT $first + id ":ID", 'Predicate' ":LABEL", id "id:int", digest "digest:long", term, name, key, type,
-            gives_type "gives_type:boolean"
-        FROM predicate ORDER BY id""",
+            is_fact "is_fact:boolean", gives_type "gives_type:boolean", holder "holder:long", facts "facts:long"
+        FROM predicate JOIN tally USING (id) ORDER BY id""",
     "state": f"""
-        SELECT $first ":ID", 'GraphQA' ":LABEL", 0 "id:int", {FORMAT} "format:int", -1 "load:int", 0 "writing:int" """,
+        SELECT $first ":ID", 'GraphQA' ":LABEL", 0 "id:int", {FORMAT} "format:int", -1 "load:int", 0 "writing:int",
+            true "needs_sweep:boolean" """,
 }
 _FACTS = f"""
     SELECT subject ":START_ID", object ":END_ID", type ":TYPE", p "p:int",
@@ -31,9 +34,10 @@ _TEXTS = "(SELECT term AS text FROM node UNION ALL SELECT text FROM alias UNION 
 def write_import_files(staging: Staging) -> list[str]:
     """Return the importer's arguments, with paths relative to the scratch folder."""
     first = 0
-    for name, select in _NODES.items():
-        first += _copy(staging, select.replace("$first", str(first)), name)
-    _copy(staging, _FACTS, "facts")
+    with step("Writing files to import"):
+        for name, select in _NODES.items():
+            first += _copy(staging, select.replace("$first", str(first)), name)
+        _copy(staging, _FACTS, "facts")
     longest, multiline = staging.sql.execute(
         rf"SELECT max(strlen(text)), bool_or(regexp_matches(text, '[\r\n]')) FROM {_TEXTS}"
     ).fetchall()[0]
@@ -43,17 +47,24 @@ def write_import_files(staging: Staging) -> list[str]:
         "--id-type=actual",
         f"--multiline-fields={str(multiline).lower()}",
         f"--read-buffer-size={max(4 * 2**20, 6 * longest)}",
-        "--max-off-heap-memory=30%",
     ]
 
 
 def imported_counts(staging: Staging) -> State:
     return State(
-        triples=staging.count("fact JOIN predicate ON id = p WHERE NOT gives_type"),
-        types=staging.count("fact JOIN predicate ON id = p WHERE gives_type"),
+        triples=staging.count("fact JOIN predicate ON id = p WHERE is_fact"),
+        types=staging.count("fact JOIN predicate ON id = p WHERE NOT is_fact"),
         entities=staging.count("entity"),
         aliases=staging.count("alias"),
+        predicates=staging.count("predicate WHERE is_fact"),
+        next_predicate=staging.count("predicate"),
     )
+
+
+def store_bytes(staging: Staging) -> int:
+    """Roughly what the staged graph takes in Neo4j, with its indexes."""
+    text = staging.sql.execute(f"SELECT sum(strlen(text)) FROM {_TEXTS}").fetchall()[0][0]
+    return int(2 * text + 250 * (staging.count("node") + staging.count("alias")) + 100 * staging.count("fact"))
 
 
 def _copy(staging: Staging, select: str, name: str) -> int:

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import neo4j
@@ -12,37 +12,46 @@ from graphqa.cypher import query
 from graphqa.errors import InputError, ServerError
 from graphqa.store.schema import QUERY_TIMEOUT_S, State
 
-_OLDEST_SERVER = (5, 26)
+_LOGIN_HINT = "auth=, or NEO4J_USERNAME and NEO4J_PASSWORD, or a KB folder's password file"
 
 
 def open_driver(uri: str, auth: Any) -> neo4j.Driver:
     if "@" in uri:
         raise InputError("The URI holds a login; pass it as auth= or in NEO4J_USERNAME and NEO4J_PASSWORD.")
     try:
-        # Retries outlast the restart that follows a bulk import in another process.
         return neo4j.GraphDatabase.driver(
-            uri, auth=auth, connection_timeout=10, max_transaction_retry_time=20, telemetry_disabled=True
+            uri, auth=auth, connection_timeout=10, max_transaction_retry_time=10, telemetry_disabled=True
         )
     except (ConfigurationError, ValueError) as error:
         raise InputError(f"{uri} is not a Neo4j address; write it like bolt://localhost:7687.") from error
 
 
 class Database:
-    def __init__(self, driver: neo4j.Driver, name: str | None, where: str, *, may_be_cluster: bool = True) -> None:
+    def __init__(
+        self,
+        driver: neo4j.Driver,
+        name: str | None,
+        where: str,
+        *,
+        may_be_cluster: bool = True,
+        login_hint: str = _LOGIN_HINT,
+        revive: Callable[[], None] = lambda: None,
+    ) -> None:
+        self._login_hint, self._revive = login_hint, revive
         self.driver = driver
         self.name = name
         self._where = where
         # Bookmarks let a cluster's reader see its own writes. In a folder they would not survive a bulk import.
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if may_be_cluster else None
 
-    def check(self) -> str:
+    def check(self, oldest: tuple[int, int] = (5, 26)) -> str:
         """Return the server's address. Fail now, without retries, if it is away, refuses the login or is too old."""
         with self._session(neo4j.READ_ACCESS) as session:
             result = session.run(query("read/server_version"))
             version = result.single(strict=True)["version"]
             summary = result.consume()
-        if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST_SERVER:
-            raise ServerError(f"The server at {self._where} is Neo4j {version}; use 5.26 or later.")
+        if tuple(map(int, re.findall(r"\d+", version)[:2])) < oldest:
+            raise ServerError(f"The server at {self._where} is Neo4j {version}; use {oldest[0]}.{oldest[1]} or later.")
         self.name = summary.database
         self.state()
         return str(summary.server.address)
@@ -59,6 +68,7 @@ class Database:
             except (DriverError, Neo4jError) as error:
                 if not error.is_retryable():
                     raise
+            self._revive()
             return session.execute_read(neo4j.unit_of_work(timeout=QUERY_TIMEOUT_S)(_fetch), text, parameters)
 
     def write(self, text: str, **parameters: Any) -> list[neo4j.Record]:
@@ -69,42 +79,42 @@ class Database:
                 rows = list(session.run(neo4j.Query(statement, timeout=0), parameters))
         return rows
 
+    def stream(self, text: str, **parameters: Any) -> Iterator[neo4j.Record]:
+        """Read a result of any size, with no time limit."""
+        with self._session(neo4j.READ_ACCESS, fetch_size=5000) as session:
+            yield from session.run(neo4j.Query(text, timeout=0), parameters)
+
     @contextlib.contextmanager
-    def holding(self, text: str) -> Iterator[None]:
-        """Keep a statement's locks while the block runs, and commit nothing."""
+    def transaction(self, commit: bool) -> Iterator[neo4j.Transaction]:
         with self._session(neo4j.WRITE_ACCESS) as session:
             transaction = session.begin_transaction(timeout=0)
-            transaction.run(text).consume()
             try:
-                yield
+                yield transaction
+                if commit:
+                    transaction.commit()
             finally:
                 with contextlib.suppress(DriverError, Neo4jError):
                     transaction.close()
 
     @contextlib.contextmanager
-    def _session(self, access: str) -> Iterator[neo4j.Session]:
+    def _session(self, access: str, fetch_size: int = -1) -> Iterator[neo4j.Session]:
         try:
             with self.driver.session(
                 database=self.name,
                 default_access_mode=access,
                 bookmark_manager=self._bookmarks,
-                fetch_size=-1,
+                fetch_size=fetch_size,
                 notifications_min_severity="OFF",
             ) as session:
                 yield session
-        except (DriverError, Neo4jError, OSError, ValueError) as error:
-            if isinstance(error, ValueError) and "resolve" not in str(error):
-                raise
+        except (DriverError, Neo4jError) as error:
             raise ServerError(self._explain(error)) from error
 
     def _explain(self, error: Exception) -> str:
         if not isinstance(error, Neo4jError):
             return f"Neo4j can't be reached at {self._where}; check that it is running and that the address is right."
         if isinstance(error, AuthError) or "AuthenticationRateLimit" in error.code:
-            return (
-                f"Neo4j at {self._where} refused the login; give the right user and password "
-                "(auth=, or NEO4J_USERNAME and NEO4J_PASSWORD, or a KB folder's password file)."
-            )
+            return f"Neo4j at {self._where} refused the login; give the right user and password ({self._login_hint})."
         if "DatabaseNotFound" in error.code:
             return f"Neo4j at {self._where} has no database {self.name}; check database= or NEO4J_DATABASE."
         if "TransactionTimedOut" in error.code:

@@ -58,7 +58,7 @@ class Graph:
         self._predicates: dict[int, Predicate] = {}
 
     def require_facts(self) -> None:
-        if self.state.load < 0:
+        if not self.state.entities:
             raise InputError("The KB is empty; load the dump that the questions are about first.")
 
     def predicates(self, steps: Iterable[Step]) -> dict[int, Predicate]:
@@ -114,7 +114,7 @@ class Graph:
 
     def steps_into(self, terms: Iterable[str]) -> set[Step]:
         """The steps by which any of these entities or plain values can be reached."""
-        ids = [term_id(term, literal) for term in terms for literal in (False, True)]
+        ids = [term_id(term, literal) ^ self.state.salt for term in terms for literal in (False, True)]
         return {row["step"] ^ 1 for row in self._read("summaries", ids=ids)}
 
     def bindings(self, pattern: Pattern, by_type: bool, limit: int | None = None) -> list[dict[str, Term]]:
@@ -126,7 +126,7 @@ class Graph:
         ]
 
     def _read(self, name: str, **parameters: Any) -> list[neo4j.Record]:
-        return self._database.read(query(f"read/{name}"), load=self.state.load, **parameters)
+        return self._database.read(query(f"read/{name}"), first=self.state.first, load=self.state.load, **parameters)
 
 
 def _tails(count: int, degree: int, repeats: bool, summaries: list[list[Step]]) -> Tails:

@@ -4,99 +4,109 @@ import contextlib
 import dataclasses
 import tempfile
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from graphqa.cypher import query
 from graphqa.errors import ServerError, StoreError
-from graphqa.loaders import Triple
-from graphqa.progress import say
+from graphqa.loaders import Dump
+from graphqa.progress import step
+from graphqa.resources import require_disk
+from graphqa.server import switching
 from graphqa.server.folder import Folder
-from graphqa.store import batched, bulk
-from graphqa.store.database import Database
+from graphqa.store import batched, bulk, writing
+from graphqa.store.database import Database, open_driver
 from graphqa.store.schema import State
-from graphqa.store.staging import Staging
+from graphqa.store.staging import Staging, Stored
 
 
-def load(database: Database, folder: Folder | None, triples: Iterable[Triple]) -> None:
+def load(database: Database, folder: Folder | None, dump: Dump, *, replace: bool, may_import: bool) -> None:
     with _scratch(folder) as scratch, Staging(scratch) as staging:
-        staging.read(triples)
-        _refuse_foreign_graph(database)
-        if folder and database.state().load < 0:
-            _import(database, folder, staging)
-        else:
-            _transact(database, staging)
+        # A first guess, to fail before the long read. Nothing spills to disk from a small dump.
+        require_disk(scratch, 3 * dump.stored_bytes)
+        is_empty = database.state().load < 0
+        imports = folder is not None and may_import and (replace or is_empty)
+        if is_empty or imports:
+            _refuse_foreign_graph(database)
+        staging.read(dump.batches())
+        if replace and not staging.count("given"):
+            raise StoreError("The sources hold nothing, so the KB was not replaced; check them.")
+        if folder and imports:
+            _import(database, folder, staging, is_empty)
+        elif staging.count("given"):
+            _transact(database, folder, staging, replace)
 
 
-def _import(database: Database, folder: Folder, staging: Staging) -> None:
-    staging.prepare(lambda _: {}, next_predicate=0)
-    arguments = bulk.write_import_files(staging)
-    say("Importing")
-    folder.import_store(staging.scratch, arguments)
-    database.state()  # a read is retried until the restarted server answers, and a write is not
-    with _sole_writer(database):
-        _make_indexes(database)
-        _commit(database, staging, State(), bulk.imported_counts(staging))
+def _import(database: Database, folder: Folder, staging: Staging, is_empty: bool) -> None:
+    staging.prepare(State(), _nothing_stored)
+    require_disk(staging.scratch, 1.6 * bulk.store_bytes(staging))
+    added, arguments = bulk.imported_counts(staging), bulk.write_import_files(staging)
+    staging.close()  # the importer needs its memory
+    with step("Importing"):
+        built = switching.import_beside(folder, staging.scratch, arguments)
 
+    def finish(target: Database) -> None:
+        _make_indexes(target)
+        _commit(target, State(generation=uuid.uuid4().hex), added)
 
-def _transact(database: Database, staging: Staging) -> None:
-    def known(predicates: list[dict[str, Any]]) -> dict[int, tuple[int, str]]:
-        rows = database.read(query("write/known_predicates"), rows=predicates)
-        return {row["digest"]: (row["id"], row["type"]) for row in rows}
-
-    with _sole_writer(database):
-        state = _tidy(database)
-        if state.load < 0:
-            _make_indexes(database)
-        staging.prepare(known, state.next_predicate)
-        database.write(query("write/set_state"), changes={"writing": state.load + 1})
-        try:
-            _commit(database, staging, state, batched.write_batches(database, staging, state.load + 1))
-        finally:
-            # Readers are right without it, and the next load does it if the server is away now.
-            with contextlib.suppress(ServerError):
-                _tidy(database)
-
-
-def _commit(database: Database, staging: Staging, old: State, added: State) -> None:
-    new = State(
-        load=old.load + 1,
-        writing=old.load + 1,
-        version=uuid.uuid4().hex,
-        triples=old.triples + added.triples,
-        entities=old.entities + added.entities,
-        predicates=old.predicates + staging.count("predicate WHERE is_new AND NOT gives_type"),
-        types=old.types + added.types,
-        aliases=old.aliases + added.aliases,
-        next_predicate=old.next_predicate + staging.count("predicate WHERE is_new"),
-    )
-    database.write(query("write/set_state"), changes=dataclasses.asdict(new))
-
-
-def _tidy(database: Database) -> State:
-    """Undo a load that did not commit, or settle one that did."""
-    state = database.state()
-    if state.writing > state.load:
-        database.write(query("write/undo_first" if state.load < 0 else "write/undo"), load=state.load)
-        database.write(query("write/set_state"), changes={"writing": state.load})
+    if is_empty:
+        # Until its commit the new store reads as empty too, so it can be indexed in place, which spares a start.
+        switching.switch_to(folder, built)
+        database.state()  # a read waits for the restarted server, and a write doesn't
+        finish(database)
     else:
-        database.write(query("write/settle"))
-    return state
+        with built.joined(), open_driver(built.uri, built.auth) as driver:
+            finish(Database(driver, "neo4j", built.uri, may_be_cluster=False))
+        switching.switch_to(folder, built)
 
 
-@contextlib.contextmanager
-def _sole_writer(database: Database) -> Iterator[None]:
-    database.write(query("write/claim_schema"))
-    database.write(query("write/claim"), empty=dataclasses.asdict(State()))
-    with database.holding(query("write/lock")):
-        yield
+def _transact(database: Database, folder: Folder | None, staging: Staging, replace: bool) -> None:
+    with writing.sole_writer(database) as old:
+        number, whole = old.load + 1, replace or old.load < 0
+        base = old
+        if whole:
+            ids = old.next_predicate
+            base = State(
+                load=old.load, first=number, first_predicate=ids, next_predicate=ids, generation=uuid.uuid4().hex
+            )
+            database.write(query("write/id_schema"))
+
+        def stored(keys: list[tuple[int, int | None]]) -> list[Stored]:
+            rows = database.read(query("write/stored_predicates"), rows=keys)
+            return [(row["id"], row["type"], row["label"]) for row in rows]
+
+        staging.prepare(base, _nothing_stored if whole else stored)
+        if folder:
+            require_disk(folder.home, 2 * bulk.store_bytes(staging))
+        writing.set_state(database, writing=number, needs_sweep=whole)
+        try:
+            added = batched.write_batches(database, staging, number, whole)
+            if whole:
+                _make_indexes(database)
+            _commit(database, dataclasses.replace(base, needs_sweep=whole and old.load >= 0), added)
+        finally:
+            # Readers are right without it, and the next writer does it if the server is away now.
+            with contextlib.suppress(ServerError):
+                writing.tidy(database)
+
+
+def _nothing_stored(keys: list[tuple[int, int | None]]) -> list[Stored]:
+    return [(None, None, None)] * len(keys)
+
+
+def _commit(database: Database, base: State, added: State) -> None:
+    totals = {
+        name: getattr(base, name) + getattr(added, name)
+        for name in ("triples", "entities", "predicates", "types", "aliases", "next_predicate")
+    }
+    stamps = {"load": base.load + 1, "writing": base.load + 1, "version": uuid.uuid4().hex}
+    writing.set_state(database, **dataclasses.asdict(base) | totals | stamps)
 
 
 def _make_indexes(database: Database) -> None:
-    say("Indexing")
-    database.write(query("write/schema"))
-    database.write(query("write/await_indexes"))
+    with step("Indexing"):
+        for name in ("claim_schema", "id_schema", "lookup_schema", "await_indexes"):
+            database.write(query(f"write/{name}"))
 
 
 @contextlib.contextmanager
@@ -108,8 +118,8 @@ def _scratch(folder: Folder | None) -> Iterator[Path]:
 def _refuse_foreign_graph(database: Database) -> None:
     nodes, markers, content = database.read(query("read/census"))[0]
     # Labels such as Term may be someone else's too, so they are ours only beside our marker.
-    if nodes > (markers + content if markers else 0) and database.state().load < 0:
+    if nodes > (markers + content if markers else 0):
         raise StoreError(
             f"The database {database.name} holds a graph that graphqa did not load; "
-            "load into an empty database or a folder instead."
+            "load into an empty database or a new folder instead."
         )

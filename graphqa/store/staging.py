@@ -13,48 +13,59 @@ import pyarrow as pa
 
 from graphqa.errors import InputError, StoreError
 from graphqa.loaders import Triple
-from graphqa.progress import track
-from graphqa.server.settings import memory_share
+from graphqa.progress import step
+from graphqa.resources import memory_share
 from graphqa.store import schema
+from graphqa.store.schema import State
 from graphqa.store.values import read_value
-from graphqa.text import key_of, spell_out, split_qualifier
+from graphqa.text import key_of
 
 _BATCH = 100_000
 Row = Sequence[Any]
-# Given predicates' digests, terms and kinds, the id and relationship type of those that the KB already has.
-KnownPredicates = Callable[[list[dict[str, Any]]], dict[int, tuple[int, str]]]
+# Given predicates' digests and the ids of their labels' holders: the id, type and label that the KB has for each.
+Stored = tuple[int | None, str | None, str | None]
+StoredPredicates = Callable[[list[tuple[int, int | None]]], list[Stored]]
 
 _TABLES = """
 CREATE TABLE given (subject TEXT, predicate TEXT, object TEXT, literal BOOL, language TEXT, datatype TEXT,
     role TEXT, rank INT);
-CREATE TABLE predicate (id INT, digest BIGINT, term TEXT, name TEXT, key TEXT, type TEXT, gives_type BOOL, is_new BOOL);
+CREATE TABLE predicate (id INT, digest BIGINT, term TEXT, name TEXT, key TEXT, type TEXT, is_fact BOOL, gives_type BOOL,
+    holder BIGINT, is_new BOOL);
 CREATE TABLE reading (node BIGINT, id BIGINT, plain_name TEXT, key TEXT, number DOUBLE, unit TEXT, date DATE,
     precision TEXT);
-CREATE TABLE alias (node BIGINT, text TEXT, language TEXT, is_name BOOL, rank INT, key TEXT);
+CREATE TABLE alias (node BIGINT, text TEXT, language TEXT, is_name BOOL, rank INT, key TEXT, name_rank INT,
+    place BIGINT);
 CREATE VIEW stated AS FROM given WHERE role IN ('fact', 'type');
 """
-_NUMBER_AND_DEDUPLICATE = """
+_NUMBER_TERMS = """
 CREATE TABLE node AS SELECT row_number() OVER () - 1 AS node, * FROM (
     SELECT subject AS term, false AS literal, '' AS language, '' AS datatype FROM given
     UNION SELECT object, literal, language, datatype FROM stated);
 CREATE VIEW entity AS SELECT node, term FROM node WHERE NOT literal;
-CREATE TABLE fact AS SELECT DISTINCT s.node AS subject, p.id AS p, o.node AS object FROM stated
-    JOIN entity s ON s.term = subject
-    JOIN predicate p ON p.term = predicate AND p.gives_type = (role = 'type')
-    JOIN node o ON o.term = object AND o.literal = stated.literal AND o.language = stated.language
-        AND o.datatype = stated.datatype;
-CREATE TABLE summary AS SELECT node, list_sort(list(step)) AS steps FROM (
-    SELECT subject AS node, 2 * p AS step FROM fact UNION SELECT object, 2 * p + 1 FROM fact) GROUP BY node;
-CREATE TABLE named AS SELECT node, arg_min(object, given.rowid) AS name FROM given
-    JOIN entity ON term = subject WHERE role = 'name' GROUP BY node;
-CREATE VIEW term AS SELECT node, literal, plain_name, id, coalesce(name, plain_name) AS name,
-        nullif(term, coalesce(name, plain_name)) AS term, key, nullif(language, '') AS language,
-        nullif(datatype, '') AS datatype, number, unit, date, precision, steps
-    FROM node JOIN reading USING (node) LEFT JOIN named USING (node) LEFT JOIN summary USING (node);
 """
 _ALIASES = """
-SELECT node, object, nullif(language, ''), role = 'name', min(nullif(rank, 0)) FROM given JOIN entity ON term = subject
-WHERE role IN ('name', 'alias') GROUP BY node, object, language, role
+SELECT node, object, nullif(language, ''), role = 'name', min(nullif(rank, 0)), min(given.rowid)
+FROM given JOIN entity ON term = subject WHERE role IN ('name', 'alias') GROUP BY node, object, language, role
+"""
+_NAMES = """
+CREATE TABLE named AS SELECT node, first(text ORDER BY name_rank, place) AS name, min(name_rank) AS name_rank,
+    first(key ORDER BY name_rank, place) AS name_key FROM alias WHERE is_name GROUP BY node;
+"""
+_LABELS = "SELECT id, name FROM named JOIN reading USING (node) WHERE id IN (SELECT unnest($ids))"
+_DEDUPLICATE = """
+CREATE TABLE fact AS SELECT DISTINCT s.node AS subject, p.id AS p, o.node AS object FROM stated
+    JOIN entity s ON s.term = subject
+    JOIN predicate p ON p.term = predicate AND p.is_fact = (role = 'fact')
+    JOIN node o ON o.term = object AND o.literal = stated.literal AND o.language = stated.language
+        AND o.datatype = stated.datatype;
+DROP TABLE given;
+CREATE TABLE summary AS SELECT node, list_sort(list(step)) AS steps FROM (
+    SELECT subject AS node, 2 * p AS step FROM fact UNION SELECT object, 2 * p + 1 FROM fact) GROUP BY node;
+CREATE TABLE tally AS SELECT p AS id, count(*) AS facts FROM fact GROUP BY p;
+CREATE VIEW term AS SELECT node, literal, id, coalesce(name, plain_name, term) AS name, name_rank, name_key,
+        nullif(term, coalesce(name, plain_name, term)) AS term, key, nullif(language, '') AS language,
+        nullif(datatype, '') AS datatype, number, unit, date, precision, steps
+    FROM node JOIN reading USING (node) LEFT JOIN named USING (node) LEFT JOIN summary USING (node);
 """
 ID_CLASH = "Two different terms have the same 63-bit id; rename one of them, and please report this."
 
@@ -62,33 +73,53 @@ ID_CLASH = "Two different terms have the same 63-bit id; rename one of them, and
 class Staging:
     def __init__(self, scratch: Path) -> None:
         self.scratch = scratch
-        config: dict[str, Any] = {"memory_limit": f"{memory_share(0.3, 16384)}MB"}
-        self.sql = duckdb.connect(str(scratch / "staging.duckdb"), config=config)
+        config: dict[str, Any] = {
+            "memory_limit": f"{memory_share(0.35, 16384)}MB",
+            "temp_directory": str(scratch / "spill"),
+            "preserve_insertion_order": True,
+        }
+        # In memory, and on disk only for what doesn't fit.
+        self.sql = duckdb.connect(config=config)
         self.sql.execute("SET enable_progress_bar = false;" + _TABLES)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        self.sql.close()
+        self.close()
         if isinstance(error, duckdb.IOException | duckdb.OutOfMemoryException):
             cause = str(error).splitlines()[0]
             raise StoreError(f"The load ran out of room ({cause}); free some disk or memory and run it again.")
 
-    def read(self, triples: Iterable[Triple]) -> None:
-        try:
-            self._append("given", track(triples, "Reading"))
-        except UnicodeEncodeError as error:
-            raise InputError("The dump holds text that is not valid Unicode; check its encoding.") from error
+    def close(self) -> None:
+        self.sql.close()
 
-    def prepare(self, known: KnownPredicates, next_predicate: int) -> None:
-        self._append("predicate", self._predicates(known, itertools.count(next_predicate)))
-        self.sql.execute(_NUMBER_AND_DEDUPLICATE)
-        terms = track(self._rows("FROM node"), "Preparing terms", self.count("node"))
-        self._append("reading", itertools.starmap(_read_term, terms))
-        self._append("alias", ((*row, key_of(row[1]) or "") for row in self._rows(_ALIASES)))
-        if self.count("(SELECT DISTINCT id FROM reading)") != self.count("node"):
-            raise StoreError(ID_CLASH)
+    def read(self, batches: Iterable[Sequence[Triple]]) -> None:
+        with step("Reading") as advance:
+            for batch in batches:
+                try:
+                    self._append("given", batch)
+                except UnicodeEncodeError as error:
+                    raise InputError("The source holds text that is not valid Unicode; check its encoding.") from error
+                advance(len(batch))
+
+    def prepare(self, state: State, stored: StoredPredicates) -> None:
+        """`state` is that of the KB to add to."""
+        salt = state.salt
+        with step("Numbering terms"):
+            self.sql.execute(_NUMBER_TERMS)
+        with step("Making keys", self.count("node")) as advance:
+            for batch in self.batches("FROM node"):
+                self._append("reading", [_read_term(salt, *row) for row in batch])
+                advance(len(batch))
+        with step("Removing repeats"):
+            for batch in self.batches(_ALIASES):
+                self._append("alias", [(*a[:5], key_of(a[1]) or "", schema.name_rank(a[2]), a[5]) for a in batch])
+            self.sql.execute(_NAMES)
+            self._number_predicates(state, stored)
+            self.sql.execute(_DEDUPLICATE)
+            if self.count("(SELECT DISTINCT id FROM reading)") != self.count("node"):
+                raise StoreError(ID_CLASH)
 
     def count(self, table: str) -> int:
         return int(self.sql.execute(f"SELECT count(*) FROM {table}").fetchall()[0][0])
@@ -99,33 +130,31 @@ class Staging:
             while batch := cursor.fetchmany(size):
                 yield batch
 
-    def _rows(self, select: str) -> Iterator[Row]:
-        return itertools.chain.from_iterable(self.batches(select))
+    def _append(self, table: str, rows: Sequence[Row]) -> None:
+        if rows:
+            columns = {str(index): column for index, column in enumerate(zip(*rows, strict=True))}
+            self.sql.from_arrow(pa.table(columns)).insert_into(table)
 
-    def _append(self, table: str, rows: Iterable[Row]) -> None:
-        source = iter(rows)
-        while batch := list(itertools.islice(source, _BATCH)):
-            self.sql.from_arrow(
-                pa.table({str(index): column for index, column in enumerate(zip(*batch, strict=True))})
-            ).insert_into(table)
-
-    def _predicates(self, known: KnownPredicates, new_ids: Iterator[int]) -> Iterator[Row]:
+    def _number_predicates(self, state: State, stored: StoredPredicates) -> None:
         """New predicates are numbered from the most frequent, which gives those their own relationship types."""
-        by_frequency = "SELECT predicate, role = 'type' FROM stated GROUP BY ALL ORDER BY count(*) DESC, 1, 2"
+        new_ids = itertools.count(state.next_predicate)
+        by_frequency = "SELECT predicate, role = 'fact' FROM stated GROUP BY ALL ORDER BY count(*) DESC, 1, 2"
         for batch in self.batches(by_frequency, 10_000):
-            digests = [schema.digest("type" if gives_type else "fact", term) for term, gives_type in batch]
-            stored = known(
-                [{"digest": d, "term": t, "gives_type": g} for d, (t, g) in zip(digests, batch, strict=True)]
-            )
-            for digest, (term, gives_type) in zip(digests, batch, strict=True):
-                name = schema.predicate_name(term)
-                number, type_ = stored.get(digest) or (new := next(new_ids), schema.relationship_type(new, name))
-                yield number, digest, term, name, key_of(spell_out(name)), type_, gives_type, digest not in stored
+            keys = [(schema.predicate_digest(*row), schema.label_holder(row[0], state.salt)) for row in batch]
+            holders = [holder for _, holder in keys if holder is not None]
+            labels = dict(self.sql.execute(_LABELS, {"ids": holders}).fetchall()) if holders else {}
+            rows = []
+            for (term, is_fact), (digest, holder), (id_, type_, label) in zip(batch, keys, stored(keys), strict=True):
+                name = label or labels.get(holder) or schema.predicate_name(term)
+                number = next(new_ids) if id_ is None else id_
+                type_ = type_ or schema.relationship_type(number - state.first_predicate, name)
+                gives_type = not is_fact or term in schema.TYPE_PREDICATES
+                key = schema.predicate_key(name)
+                rows.append((number, digest, term, name, key, type_, is_fact, gives_type, holder, id_ is None))
+            self._append("predicate", rows)
 
 
-def _read_term(node: int, term: str, literal: bool, language: str, datatype: str) -> Row:
-    if literal:
-        name, key = term, key_of(term)
-    else:
-        name, key = schema.plain_name(term), None if schema.is_address(term) else key_of(split_qualifier(term)[0])
-    return node, schema.term_id(term, literal, language, datatype), name, key, *read_value(term)
+def _read_term(salt: int, node: int, term: str, literal: bool, language: str, datatype: str) -> Row:
+    name, key = (term, key_of(term)) if literal else schema.entity_name_and_key(term)
+    id_ = schema.term_id(term, literal, language, datatype) ^ salt
+    return node, id_, None if name == term else name, key, *read_value(term)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from graphqa.connection import Target
 from graphqa.errors import InputError
-from graphqa.loaders.lines import StrPath, read_lines
+from graphqa.loaders.files import StrPath
+from graphqa.loaders.lines import read_lines
 
 
 @dataclass(frozen=True)

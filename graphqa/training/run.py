@@ -12,7 +12,7 @@ import torch
 from graphqa.connection import open_connection
 from graphqa.errors import InputError
 from graphqa.evaluation.questions import Labelled, read_labelled
-from graphqa.loaders.lines import StrPath
+from graphqa.loaders.files import StrPath
 from graphqa.model.files import MANIFEST, Manifest, model_folder
 from graphqa.model.scorer import Scorer
 from graphqa.progress import say, track
