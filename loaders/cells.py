@@ -98,7 +98,7 @@ def _scan(text: str, separator: str, inside: str) -> _Split:
         elif inside == _DOUBLED:
             cells.append(quoted.replace('""', '"'))
         else:
-            cells.append(re.sub(r'\\(["\\])|"(")', lambda escape: escape[1] or escape[2], quoted))
+            cells.append(re.sub(r'\\(["\\\r\n])|"(")', lambda escape: escape[1] or escape[2], quoted))
         if not more:
             break
     return _Split(cells, is_open, is_clean, is_one_row)
@@ -107,4 +107,4 @@ def _scan(text: str, separator: str, inside: str) -> _Split:
 @cache
 def _patterns(separator: str, inside: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
     end = rf"(?:({re.escape(separator)})|\Z)"
-    return re.compile(rf'(?: *+"({inside})" *+|(.*?)){end}', re.DOTALL), re.compile(f' *+"{inside}', re.DOTALL)
+    return re.compile(rf'(?: *+"({inside})" *+|(.*?)){end}', re.DOTALL), re.compile(rf' *+"{inside}\\?', re.DOTALL)

@@ -1,6 +1,5 @@
 """Pick the reader that fits a file, from its name and its first lines."""
 
-import itertools
 import json
 import re
 from collections.abc import Iterator, Sequence
@@ -10,7 +9,7 @@ from pyoxigraph import RdfFormat
 from graphqa.loaders import bracketed, columns, freebase, grids, mapping, rdf, tables
 from graphqa.loaders.files import File
 from graphqa.loaders.grid import Grid, filled
-from graphqa.loaders.lines import Line, detect_encoding, lines_of
+from graphqa.loaders.lines import Line, detect_encoding, first_lines, lines_of
 from graphqa.loaders.mapping import Part
 from graphqa.loaders.reading import Options, Reading, SourceSummary
 from graphqa.loaders.triple import Role, Triple
@@ -79,8 +78,7 @@ def _has_fact_header(grid: Grid, key: str | None) -> bool:
 def _start(file: File, options: Options) -> tuple[Reading, list[Line]]:
     encoding = options.encoding or detect_encoding(file)
     reading = Reading(SourceSummary(file.name, encoding=encoding), options)
-    sample = list(itertools.islice((line for line in lines_of(file, encoding) if not line[1].isspace()), 200))
-    if not sample:
+    if not (sample := first_lines(file, encoding)):
         raise reading.error("is empty; check that it is the right file.")
     return reading, sample
 

@@ -4,6 +4,7 @@ import csv
 import io
 import itertools
 import json
+import re
 import zipfile
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -27,7 +28,13 @@ def separated(reading: Reading, file: File, encoding: str, sample: Sequence[Line
         return Grid(lambda _: _strict_rows(reading, file, encoding, delimiter))
     separator, width = cells.choose_separator(reading, sample)
     reading.summary.format = f"separated by {cells.SEPARATORS[separator]}"
-    return Grid(lambda final: cells.read_rows(reading if final else None, lines_of(file, encoding), separator, width))
+    hints = sample[0][0] if re.fullmatch(r"sep=.\s*", sample[0][1]) else 0  # a first line that only Excel reads
+
+    def rows(final: bool) -> Iterator[Row]:
+        lines = itertools.islice(lines_of(file, encoding), hints, None)
+        return cells.read_rows(reading if final else None, lines, separator, width)
+
+    return Grid(rows)
 
 
 def json_lines(reading: Reading, file: File, encoding: str, kind: type) -> Grid:

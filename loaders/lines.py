@@ -52,6 +52,17 @@ def lines_of(file: File, encoding: str) -> Iterator[Line]:
             yield line
 
 
+def first_lines(file: File, encoding: str) -> list[Line]:
+    """Those that are not blank, to choose a reader by. A long one, as in minified JSON, is cut short."""
+    sample: list[Line] = []
+    with open_text(file, encoding) as text:
+        for line in enumerate(iter(partial(text.readline, _SAMPLE_BYTES), ""), 1):
+            sample += [] if line[1].isspace() else [line]
+            if len(sample) == 200 or (sample and len(line[1]) == _SAMPLE_BYTES):
+                break
+    return sample
+
+
 def read_lines(path: StrPath, encoding: str | None = None) -> Iterator[Line]:
     file = file_at(path)
     return lines_of(file, encoding or detect_encoding(file))

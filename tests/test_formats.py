@@ -121,9 +121,9 @@ def test_columns(write):
 
 
 def test_database_exports(write):
-    text = '"name","note","died"\n"Ann","a \\"so-called\\", \\"friend\\"",\\N\n"Bob","C:\\","1990"\n'
+    text = '"name","note","died"\n"Ann","a \\"so-called\\", \\\n\\"friend\\"",\\N\n"Bob","C:\\","1990"\n'
     assert facts(write(text)) == {
-        ("Ann", "note", 'a "so-called", "friend"'),
+        ("Ann", "note", 'a "so-called", \n"friend"'),
         ("Bob", "note", "C:\\"),
         ("Bob", "died", "1990"),
     }

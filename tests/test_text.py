@@ -70,6 +70,8 @@ def test_predicates_are_spelled_out():
         ("1998年5月", Typed(date=datetime.date(1998, 5, 1), precision="month")),
         ("May 5, 1998", Typed(date=datetime.date(1998, 5, 5), precision="day")),
         ("5 MAY 1998", Typed(date=datetime.date(1998, 5, 5), precision="day")),
+        ("31.01.2024", Typed(date=datetime.date(2024, 1, 31), precision="day")),
+        ("1/31/2024", Typed(date=datetime.date(2024, 1, 31), precision="day")),
         ("007", Typed()),
         ("01/02/2024", Typed()),
         ("2023-02-30", Typed()),

@@ -17,11 +17,13 @@ _NUMBER = re.compile(
 )
 _MONTHS = "january february march april may june july august september october november december".split()
 _MONTH_NUMBERS = {name[:length]: number for number, name in enumerate(_MONTHS, 1) for length in (3, 9)}
-# Day and month as two bare numbers before the year (01/02/2024) are ambiguous, so they stay text.
+# Two bare numbers before the year are a date only if one can't be a month: 01/02/2024 stays text.
 _DATES = [
     re.compile(pattern, re.ASCII)
     for pattern in (
         r"(?P<year>\d{4})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)(?:[T ]\d\d?:\d\d\S*)?",
+        r"(?P<day>1[3-9]|[23]\d)[-/.](?P<month>\d\d?)[-/.](?P<year>\d{4})",
+        r"(?P<month>\d\d?)[-/.](?P<day>1[3-9]|[23]\d)[-/.](?P<year>\d{4})",
         r"(?P<year>\d{4})[-/](?P<month>\d\d?)",
         r"(?P<year>\d{4})年(?:(?P<month>\d\d?)月(?:(?P<day>\d\d?)[日号]?)?)?",
         r"(?:(?P<day>\d\d?)[ -])?(?P<month>[A-Za-z]{3,9})\.?,?[ -](?P<year>\d{4})",
