@@ -91,8 +91,9 @@ def read_aliases(reading: Reading, grid: Grid) -> Iterator[Triple]:
         if not (rank.isdecimal() and len(rank) < 10):
             reading.reject(number, "expected an alias, an entity and a whole number", f"{alias}\t{entities}\t{rank}")
             continue
-        for place, entity in enumerate(split_values([entities], "\t"), 1):
-            yield Triple(entity, "alias", alias, True, "", "", Role.ALIAS, place if "\t" in entities else int(rank))
+        ranked = enumerate(split_values([entities], "\t"), 1) if "\t" in entities else [(int(rank), entities)]
+        for place, entity in ranked:
+            yield Triple._make((entity, "alias", alias, True, "", "", Role.ALIAS, place))
 
 
 def split_values(values: list[str], separator: str | None) -> list[str]:

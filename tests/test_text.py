@@ -35,7 +35,7 @@ def test_ids_are_those_of_store_format_1():
     assert (term_id("姚明"), term_id("姚明", literal=True, language="zh")) == (3458069473166445246, 7116301159170005110)
 
 
-@given(st.text(st.characters(exclude_categories=["Cs"]), min_size=1, max_size=12))
+@given(st.text(st.characters(exclude_categories=["Cs"]), min_size=1, max_size=12) | st.text("aB1.中國 +", max_size=6))
 def test_a_name_in_a_question_is_mentioned_under_its_stored_key(name):
     key = key_of(name)
     assert key is None or key in read_question(f"who is {name} ?").mentions

@@ -1,11 +1,10 @@
+// Each row is [entity id, text, language, whether it is a name, key, rank].
 UNWIND $rows AS row
 WITH row
 WHERE $whole OR NOT EXISTS {
-  MATCH (a:Alias {of: row.of})
-  WHERE a.text = row.text AND a.is_name = row.is_name
-    AND coalesce(a.language, '') = coalesce(row.language, '')
+  MATCH (a:Alias {of: row[0]})
+  WHERE a.text = row[1] AND coalesce(a.language, '') = coalesce(row[2], '') AND a.is_name = row[3]
 }
-CREATE (a:Alias)
-SET a = row, a.load = $stamp
+CREATE (a:Alias {of: row[0], text: row[1], language: row[2], is_name: row[3], key: row[4], rank: row[5], load: $stamp})
 FOREACH (_ IN CASE WHEN $whole THEN [] ELSE [1] END | SET a:Staged)
 RETURN count(*) AS created

@@ -109,6 +109,8 @@ class Network(nn.Module):
         evidence = evidence * free[..., None]
 
         meaning = self.predicate(functional.dropout(vectors, 0.2, self.training) * 8)
+        # Now and then a predicate is hidden but for how it matches the question, as one from a new schema will be.
+        meaning = functional.dropout1d(meaning, 0.2, self.training)
         role = self.role(batch.step_role)
         query, content = (_take(meaning, predicate) + role).chunk(2, -1)
         view = _take(self.narrow(views), mention)

@@ -17,16 +17,14 @@ _PREDICATES = """
     SELECT struct_pack(id, digest, term, name, key, type, is_fact, gives_type, holder, facts := {facts})
     FROM predicate JOIN tally USING (id) WHERE is_new"""
 _TERMS = """
-    SELECT struct_pack(literal, name_key, properties :=
-        struct_pack(id, name, name_rank, term, key, language, datatype, number, unit, date, precision, steps))
+    SELECT node, literal, id, name, key, steps, term, language, datatype, number, unit, date, precision, name_rank,
+        name_key
     FROM term"""
-_ALIASES = """
-    SELECT struct_pack(key := alias.key, text, language, is_name, rank, "of" := id)
-    FROM alias JOIN reading USING (node)"""
+_ALIASES = "SELECT id, text, language, is_name, alias.key, rank FROM alias JOIN reading USING (node)"
 _FACTS = f"""
-    SELECT [s.id, o.id, p], type, if(type = '{SHARED_TYPE}', name, NULL) FROM fact JOIN predicate ON predicate.id = p
-    JOIN reading s ON s.node = subject JOIN reading o ON o.node = object WHERE is_fact = {{is_fact}}
-    ORDER BY subject, p, object"""
+    SELECT s.place, o.place, p, type, if(type = '{SHARED_TYPE}', name, NULL) FROM fact JOIN predicate ON id = p
+    JOIN placed s ON s.node = subject JOIN placed o ON o.node = object WHERE is_fact = {{is_fact}}
+    ORDER BY s.place, p, o.place"""
 
 
 def write_batches(database: Database, staging: Staging, load: int, whole: bool) -> State:
@@ -50,17 +48,22 @@ def write_batches(database: Database, staging: Staging, load: int, whole: bool) 
         return sum(row["created"] for row in write(what, statement, select))
 
     created("predicates", "predicates", _PREDICATES.format(facts="facts" if whole else 0))
-    terms = list(write("terms", "whole_terms" if whole else "terms", _TERMS))
-    if any(row["clashes"] for row in terms):
-        raise StoreError(ID_CLASH)
+    entities = 0
+    for row in write("terms", "whole_terms" if whole else "terms", _TERMS):
+        if row["clashes"]:
+            raise StoreError(ID_CLASH)
+        entities += row["created"]
+        staging.append_columns("placed", [row["nodes"], row["places"]])
     edges: dict[bool, Counter[int]] = {True: Counter(), False: Counter()}
     for is_fact, tally in edges.items():
-        for row in write("facts" if is_fact else "types", "facts", _FACTS.format(is_fact=is_fact)):
+        for row in write(
+            "facts" if is_fact else "types", "whole_facts" if whole else "facts", _FACTS.format(is_fact=is_fact)
+        ):
             tally[row["p"]] += row["created"]
         if not whole:
             database.write(query("write/stage_tallies"), rows=list(tally.items()))
     return State(
-        entities=sum(row["created"] for row in terms),
+        entities=entities,
         triples=edges[True].total(),
         types=edges[False].total(),
         aliases=created("aliases", "aliases", _ALIASES),

@@ -69,7 +69,6 @@ def _transact(database: Database, folder: Folder | None, staging: Staging, repla
             base = State(
                 load=old.load, first=number, first_predicate=ids, next_predicate=ids, generation=uuid.uuid4().hex
             )
-            database.write(query("write/id_schema"))
 
         def stored(keys: list[tuple[int, int | None]]) -> list[Stored]:
             rows = database.read(query("write/stored_predicates"), rows=keys)
@@ -105,8 +104,11 @@ def _commit(database: Database, base: State, added: State) -> None:
 
 def _make_indexes(database: Database) -> None:
     with step("Indexing"):
-        for name in ("claim_schema", "id_schema", "lookup_schema", "await_indexes"):
-            database.write(query(f"write/{name}"))
+        database.write(query("write/claim_schema"))
+        with database.transaction(commit=True) as transaction:
+            for statement in query("write/schema").split(";\n"):
+                transaction.run(statement)
+        database.write(query("write/await_indexes"))
 
 
 @contextlib.contextmanager

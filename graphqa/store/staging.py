@@ -3,6 +3,8 @@
 Both load routes read the same four tables (`predicate`, `term`, `fact`, `alias`), so they give the same graph.
 """
 
+import contextlib
+import gc
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
@@ -35,6 +37,7 @@ CREATE TABLE reading (node BIGINT, id BIGINT, plain_name TEXT, key TEXT, number 
     precision TEXT);
 CREATE TABLE alias (node BIGINT, text TEXT, language TEXT, is_name BOOL, rank INT, key TEXT, name_rank INT,
     place BIGINT);
+CREATE TABLE placed (node BIGINT, place BIGINT);
 CREATE VIEW stated AS FROM given WHERE role IN ('fact', 'type');
 """
 _NUMBER_TERMS = """
@@ -95,7 +98,7 @@ class Staging:
         self.sql.close()
 
     def read(self, batches: Iterable[Sequence[Triple]]) -> None:
-        with step("Reading") as advance:
+        with step("Reading") as advance, _collector_paused():
             for batch in batches:
                 try:
                     self._append("given", batch)
@@ -108,11 +111,11 @@ class Staging:
         salt = state.salt
         with step("Numbering terms"):
             self.sql.execute(_NUMBER_TERMS)
-        with step("Making keys", self.count("node")) as advance:
+        with step("Making keys", self.count("node")) as advance, _collector_paused():
             for batch in self.batches("FROM node"):
                 self._append("reading", [_read_term(salt, *row) for row in batch])
                 advance(len(batch))
-        with step("Removing repeats"):
+        with step("Removing repeats"), _collector_paused():
             for batch in self.batches(_ALIASES):
                 self._append("alias", [(*a[:5], key_of(a[1]) or "", schema.name_rank(a[2]), a[5]) for a in batch])
             self.sql.execute(_NAMES)
@@ -130,10 +133,12 @@ class Staging:
             while batch := cursor.fetchmany(size):
                 yield batch
 
+    def append_columns(self, table: str, columns: Iterable[Sequence[Any]]) -> None:
+        self.sql.from_arrow(pa.table({str(n): column for n, column in enumerate(columns)})).insert_into(table)
+
     def _append(self, table: str, rows: Sequence[Row]) -> None:
         if rows:
-            columns = {str(index): column for index, column in enumerate(zip(*rows, strict=True))}
-            self.sql.from_arrow(pa.table(columns)).insert_into(table)
+            self.append_columns(table, zip(*rows, strict=True))
 
     def _number_predicates(self, state: State, stored: StoredPredicates) -> None:
         """New predicates are numbered from the most frequent, which gives those their own relationship types."""
@@ -152,6 +157,18 @@ class Staging:
                 key = schema.predicate_key(name)
                 rows.append((number, digest, term, name, key, type_, is_fact, gives_type, holder, id_ is None))
             self._append("predicate", rows)
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Rows hold no cycles, and searching them for some takes a quarter of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _read_term(salt: int, node: int, term: str, literal: bool, language: str, datatype: str) -> Row:

@@ -1,2 +1,0 @@
-CREATE CONSTRAINT graphqa_term_id IF NOT EXISTS FOR (n:Term) REQUIRE n.id IS UNIQUE;
-CREATE CONSTRAINT graphqa_predicate_id IF NOT EXISTS FOR (n:Predicate) REQUIRE n.id IS UNIQUE
