@@ -33,6 +33,18 @@ SETS = {
 }
 
 
+def refusals(kb: graphqa.KB, file: Path) -> None:
+    """Take each one-hop question's own facts out of the KB, and see how many are then refused."""
+    gold = read_labelled(file)
+    facts = [(s, p, answer) for row in gold for s, p, _ in row.pattern for answer in row.answers]
+    kb.remove(facts)
+    answers = kb.ask_many([row.question for row in gold], min_confidence=0)
+    kb.add(facts)
+    for threshold in (0.2, 0.5, 0.8):
+        refused = statistics.fmean(not answer or answer.confidence < threshold for answer in answers)
+        print(f"  without the gold facts, min_confidence {threshold} refuses {refused:.0%}")
+
+
 def main(data: Path, work: Path) -> None:
     for name, (test, load, caveat) in SETS.items():
         file, command = data / name / test, [sys.executable, "-P", "-m", "graphqa"]
@@ -46,11 +58,13 @@ def main(data: Path, work: Path) -> None:
             kb.ask("预热 warm up")
             times = statistics.quantiles([1000 * seconds(partial(kb.ask, text)) for text in questions], n=100)
             print(f"  kb.ask: p50 {times[49]:.1f} ms, p95 {times[94]:.1f} ms")
-        with graphqa.connect(work / name) as kb:
+        with graphqa.connect(work / name) as kb:  # with empty caches again
             kb.ask("预热 warm up")
             print(f"  kb.ask_many: {len(questions) / seconds(partial(kb.ask_many, questions)):.0f} questions a second")
             ask = partial(subprocess.run, [*command, "ask", questions[0], "--kb", work / name], capture_output=True)
             print(f"  graphqa ask, with the server running: {seconds(ask):.1f} s", flush=True)
+            if name == "kgclue":
+                refusals(kb, file)
         subprocess.run([*command, "stop", "--kb", work / name], check=True, capture_output=True)
 
 

@@ -1,13 +1,12 @@
 """Load rates, from files to the first answer, beside the two usual recipes. WORK must be a new folder.
 
-python benchmarks/loading.py DUMP WORK [--only-bulk]
+python benchmarks/loading.py DUMP WORK [--with-uri]
 
 DUMP holds PKUBASE's three files. The recipes are timed on the start of the dump in an empty database, which flatters
 them: they slow down as it fills.
 """
 
 import itertools
-import shutil
 import sys
 import time
 from collections.abc import Iterator
@@ -66,24 +65,23 @@ def recipes(dump: Path, folder: Folder) -> Iterator[tuple[str, float]]:
         yield "a MERGE a row through py2neo", 3000 / seconds(partial(merge, 3000))
 
 
-def main(dump: Path, work: Path, only_bulk: bool) -> None:
+def main(dump: Path, work: Path, with_uri: bool) -> None:
     work.mkdir()
     with graphqa.connect(work / "bulk") as kb:
         bulk = first_answer(kb, dump, "bulk load into a folder")
         add_large = add_time(kb)
-    if only_bulk:
-        return
-    server = Folder(work / "server")
-    with server.joined(), graphqa.connect(server.uri, auth=server.auth) as kb:
-        uri = first_answer(kb, dump, "load into a URI")
-    shutil.rmtree(server.home)
-    for name, rate in recipes(dump, Folder(work / "recipes")):
-        print(f"{name}: {rate:,.0f} a second; bulk is {bulk / rate:.1f}×, and a URI {uri / rate:.1f}×", flush=True)
+    rates = dict(recipes(dump, Folder(work / "recipes")))
+    for name, rate in rates.items():
+        print(f"{name}: {rate:,.0f} a second, and bulk is {bulk / rate:.1f}× that", flush=True)
     with graphqa.connect(work / "small") as kb:
-        kb.load([("姚明", "毕业院校", "北京大学")])
-        add_small = add_time(kb)
-    print(f"adding 1,000 triples: {add_large:.2f} s, against {add_small:.2f} s on a small KB")
+        kb.add([("姚明", "毕业院校", "北京大学")])
+        print(f"adding 1,000 triples: {add_large:.2f} s, against {add_time(kb):.2f} s on a small KB", flush=True)
+    if with_uri:
+        server = Folder(work / "server")
+        with server.joined(), graphqa.connect(server.uri, auth=server.auth) as kb:
+            uri = first_answer(kb, dump, "load into a URI")
+        print(f"a URI is {uri / max(rates.values()):.1f}× the batched recipe")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), "--only-bulk" in sys.argv)
+    main(Path(sys.argv[1]), Path(sys.argv[2]), "--with-uri" in sys.argv)

@@ -26,13 +26,17 @@ def generate(count: int, held_out: bool, rng: random.Random, taken: set[str]) ->
     while len(questions) < count:
         world = make_world(domains, rng, taken)
         facts += world.triples()
-        moves: dict[str, dict[Move, list[str]]] = defaultdict(lambda: defaultdict(list))
-        for relation, pairs in world.pairs.items():
-            for subject, target in pairs:
-                moves[subject][relation, True].append(target)
-                moves[target][relation, False].append(subject)
-        questions += filter(None, (_question(world, moves, rng) for _ in range(_PER_WORLD)))
+        questions += ask_world(world, rng)
     return facts, questions[:count]
+
+
+def ask_world(world: World, rng: random.Random) -> list[Question]:
+    moves: dict[str, dict[Move, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for relation, pairs in world.pairs.items():
+        for subject, target in pairs:
+            moves[subject][relation, True].append(target)
+            moves[target][relation, False].append(subject)
+    return list(filter(None, (_question(world, moves, rng) for _ in range(_PER_WORLD))))
 
 
 def _question(world: World, moves: dict[str, dict[Move, list[str]]], rng: random.Random) -> Question | None:

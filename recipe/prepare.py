@@ -11,6 +11,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import contrasts
 import public
 from generated import Facts, Question, generate
 
@@ -40,6 +41,10 @@ def main(data: Path, work: Path) -> None:
     held_out_facts, held_out = generate(1_000, True, rng, taken)
     _write_questions(work / "generated-dev.jsonl", held_out)
     _write(work, "generated", facts + held_out_facts, questions)
+
+    rng, taken = random.Random(4), set[str]()
+    directed, numbered = contrasts.directions(8_000, rng, taken), contrasts.numbered(900, rng, taken)
+    _write(work, "contrasts", directed[0] + numbered[0], directed[1] + numbered[1])
 
 
 def _write(work: Path, name: str, facts: Facts, questions: list[Question]) -> None:

@@ -59,7 +59,7 @@ def make_world(domains: list[list[Relation]], rng: random.Random, taken: set[str
     def members(type_: Type) -> list[str]:
         if type_.name not in world.members:
             count = rng.randint(3, 6) if type_.kind == "word" else rng.randint(6, 20 if type_.kind == "place" else 30)
-            world.members[type_.name] = [_new_name(type_, world, rng, taken) for _ in range(count)]
+            world.members[type_.name] = [_new_member(type_, world, rng, taken) for _ in range(count)]
         return world.members[type_.name]
 
     for relation in world.relations:
@@ -67,7 +67,7 @@ def make_world(domains: list[list[Relation]], rng: random.Random, taken: set[str
         for subject in members(relation.subject):
             if rng.random() < filled:
                 if relation.object.is_value:
-                    targets = [_new_name(relation.object, world, rng, taken)]
+                    targets = [_new_member(relation.object, world, rng, taken)]
                 else:
                     targets = rng.sample(members(relation.object), rng.randint(1, 3) if relation.many else 1)
                 world.pairs[relation] += [(subject, target) for target in targets if target != subject]
@@ -98,7 +98,7 @@ def _spell(relation: Relation, language: str, style: str, rng: random.Random) ->
     return spellings[style], is_reversed
 
 
-def _new_name(type_: Type, world: World, rng: random.Random, taken: set[str]) -> str:
+def _new_member(type_: Type, world: World, rng: random.Random, taken: set[str]) -> str:
     if type_.kind in ("person", "title", "org") and world.members and rng.random() < 0.06:
         # A namesake of something of another type, told from it by a qualifier.
         twin = rng.choice(rng.choice(list(world.members.values())))
@@ -108,7 +108,11 @@ def _new_name(type_: Type, world: World, rng: random.Random, taken: set[str]) ->
             taken.add(name)
             world.qualified[name] = type_
             return name
-    while (name := _name(type_.kind, world.language, rng)) in taken:
+    return new_name(type_.kind, world.language, rng, taken)
+
+
+def new_name(kind: str, language: str, rng: random.Random, taken: set[str]) -> str:
+    while (name := _name(kind, language, rng)) in taken:
         pass
     taken.add(name)
     return name

@@ -35,11 +35,12 @@ def log_in(page, url, folder):
 def draw(page):
     """Run the editor's query, and return the captions of the nodes and of the edges."""
     expect(page.get_by_test_id("activeEditor")).to_contain_text("RETURN", timeout=60_000)
-    expect(page.get_by_text("neo4j$").first).to_be_visible(timeout=60_000)
+    expect(page.get_by_text(":config autoComplete").first).to_be_visible(timeout=60_000)
     page.get_by_test_id("editor-Run").click()
     page.locator("g.relationship text").first.wait_for()
     page.wait_for_timeout(1500)  # Browser would add other edges in this time
-    return [sorted(page.locator(selector).all_text_contents()) for selector in ("g.node", "g.relationship text")]
+    captions = (page.locator(selector).all_text_contents() for selector in ("g.node", "g.relationship text"))
+    return [sorted(text.strip() for text in texts) for texts in captions]
 
 
 def test_a_link_draws_the_path_and_calls_no_other_host(chromium, demo_kb):
@@ -66,4 +67,4 @@ def test_awkward_names_survive_the_link_and_rare_predicates_have_captions(chromi
         page.goto(cases_kb.ask(f"What is the category of {name}?").browser_url)
         nodes, edges = draw(page)
         assert (len(nodes), edges) == (2, ["category"])
-        assert any(value.startswith(caption.rstrip("…")) for caption in nodes)
+        assert any(caption and value.startswith(caption.rstrip("…")) for caption in nodes)

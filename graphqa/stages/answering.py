@@ -12,7 +12,7 @@ from graphqa.pattern import ANSWER, Term
 from graphqa.stages.candidates import Candidate, Proposal
 from graphqa.store.graph import Graph
 
-DEFAULT_MIN_CONFIDENCE = 0.3
+DEFAULT_MIN_CONFIDENCE = 0.2
 ALTERNATIVE_ROWS = 200
 _READINGS = 5
 _UNLIKELY = 0.01
@@ -38,8 +38,11 @@ def conclude(
             readings[n] = reading
     ranked = sorted(readings, key=lambda n: -readings[n].confidence)
     confidence = readings[ranked[0]].confidence if ranked else 0.0
-    if not ranked or confidence < min_confidence:
-        status = _reason(proposal, probabilities)
+    reasons = _reasons(proposal, probabilities)
+    # A reading that drops one of the question's conditions has answers, and they are wrong.
+    drops_condition = min_confidence > 0 and reasons[Status.NO_MATCH] > confidence
+    if not ranked or confidence < min_confidence or drops_condition:
+        status = reasons.most_common(1)[0][0]
         return Answer(proposal.question.text, status, 1 - confidence, alternatives=[readings[n] for n in ranked])
     best = readings[ranked[0]] if readings[ranked[0]].complete else read(ranked[0], None)
     return Answer(
@@ -73,11 +76,11 @@ def _agree(one: Reading, other: Reading) -> bool:
     return one.complete and other.complete and one.values == other.values
 
 
-def _reason(proposal: Proposal, probabilities: NDArray[np.float32]) -> Status:
+def _reasons(proposal: Proposal, probabilities: NDArray[np.float32]) -> Counter[Status]:
     weight: Counter[Status] = Counter()
     for candidate, probability in zip(proposal.candidates, probabilities.tolist(), strict=True):
         weight[Status.NO_RELATION if candidate.arms else _REFUSALS[len(candidate.links)]] += probability
-    return weight.most_common(1)[0][0]
+    return weight
 
 
 def _read(
