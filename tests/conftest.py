@@ -22,6 +22,8 @@ def private_home(tmp_path_factory):
     """No test sees the developer's own KBs or logins, and none leaves a server running."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GRAPHQA_HOME", str(tmp_path_factory.mktemp("home")))
+        # These servers are short-lived, so Java's optimising compiler would only take CPU from them.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
         for name in ("NEO4J_USERNAME", "NEO4J_PASSWORD", "NEO4J_DATABASE", "GRAPHQA_BROWSER_URL"):
             patch.delenv(name, raising=False)
         yield

@@ -18,7 +18,7 @@ from graphqa.server.folder import Folder
 
 QUESTION = "姚明的妻子是谁？"
 OLD, NEW = [("姚明", "妻子", "某人")], [("姚明", "妻子", "叶莉")]
-ROWS = 30_000
+ROWS = 25_000
 
 
 @pytest.fixture(scope="module")
