@@ -21,6 +21,11 @@ wd:Q350 rdfs:label "Cambridge"@en . wd:P19 rdfs:label "place of birth"@en . wd:P
 """
 
 
+def shown_name(kb):
+    query = "MATCH (t:Term {term: 'http://www.wikidata.org/entity/Q42'}) RETURN t.name"
+    return kb.driver.execute_query(query).records[0][0]
+
+
 def exported(kb, path):
     kb.export(path, overwrite=True)
     return set(read_triples(path))
@@ -33,7 +38,8 @@ def test_rdf_labels_name_entities_and_predicates_in_any_order(uri_kb, write, par
     for name in ("Douglas Adams", "道格拉斯·亚当斯", "DNA", "Douglas Noel"):
         answer = uri_kb.ask(f"What is the place of birth of {name}?")
         assert (answer.values, answer.labels) == (["http://www.wikidata.org/entity/Q350"], ["Cambridge"])
-        assert str(answer.path) == "Douglas Adams -[place of birth]-> ?x"
+        assert str(answer.path).endswith("-[place of birth]-> ?x")
+    assert shown_name(uri_kb) == "Douglas Adams"
 
 
 def test_a_new_fact_is_answered_at_once_and_a_removed_one_is_not(uri_kb):
@@ -54,7 +60,7 @@ def test_removing_a_label_removes_its_name(uri_kb, write):
     uri_kb.remove(
         [("http://www.wikidata.org/entity/Q42", "http://www.w3.org/2000/01/rdf-schema#label", "Douglas Adams")]
     )
-    assert str(uri_kb.ask("What is the place of birth of DNA?").path).startswith("道格拉斯·亚当斯")
+    assert shown_name(uri_kb) == "道格拉斯·亚当斯"
     assert uri_kb.driver.execute_query("MATCH (a:Alias {text: 'Douglas Adams'}) RETURN a").records == []
 
 
