@@ -1,6 +1,6 @@
 """Load rates, from files to the first answer, beside the two usual recipes. WORK must be a new folder.
 
-python benchmarks/loading.py DUMP WORK [--with-uri]
+python benchmarks/loading.py DUMP WORK [--bulk-only]
 
 DUMP holds PKUBASE's three files. The recipes are timed on the start of the dump in an empty database, which flatters
 them: they slow down as it fills.
@@ -56,7 +56,7 @@ def recipes(dump: Path, folder: Folder) -> Iterator[tuple[str, float]]:
         def merge(count: int) -> None:
             for subject, predicate, target in itertools.islice(rows, count):
                 ends = py2neo.Node("Entity", name=subject), py2neo.Node("Entity", name=target)
-                graph.merge(py2neo.Relationship(ends[0], "FACT", ends[1], name=predicate), "Entity", "name")
+                graph.merge(py2neo.Relationship(ends[0], predicate, ends[1]), "Entity", "name")
 
         unwind(10)  # warms the JVM
         yield "batched UNWIND … MERGE", 500_000 / seconds(partial(unwind, 50))
@@ -65,10 +65,12 @@ def recipes(dump: Path, folder: Folder) -> Iterator[tuple[str, float]]:
         yield "a MERGE a row through py2neo", 3000 / seconds(partial(merge, 3000))
 
 
-def main(dump: Path, work: Path, with_uri: bool) -> None:
+def main(dump: Path, work: Path, bulk_only: bool) -> None:
     work.mkdir()
     with graphqa.connect(work / "bulk") as kb:
         bulk = first_answer(kb, dump, "bulk load into a folder")
+        if bulk_only:
+            return
         add_large = add_time(kb)
     rates = dict(recipes(dump, Folder(work / "recipes")))
     for name, rate in rates.items():
@@ -76,12 +78,11 @@ def main(dump: Path, work: Path, with_uri: bool) -> None:
     with graphqa.connect(work / "small") as kb:
         kb.add([("姚明", "毕业院校", "北京大学")])
         print(f"adding 1,000 triples: {add_large:.2f} s, against {add_time(kb):.2f} s on a small KB", flush=True)
-    if with_uri:
-        server = Folder(work / "server")
-        with server.joined(), graphqa.connect(server.uri, auth=server.auth) as kb:
-            uri = first_answer(kb, dump, "load into a URI")
-        print(f"a URI is {uri / max(rates.values()):.1f}× the batched recipe")
+    server = Folder(work / "server")
+    with server.joined(), graphqa.connect(server.uri, auth=server.auth) as kb:
+        uri = first_answer(kb, dump, "load into a URI")
+    print(f"a URI is {uri / max(rates.values()):.1f}× the batched recipe")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]), "--with-uri" in sys.argv)
+    main(Path(sys.argv[1]), Path(sys.argv[2]), "--bulk-only" in sys.argv)

@@ -15,10 +15,10 @@ def memory_share(fraction: float, at_most_mb: int) -> int:
     return int(min(at_most_mb, max(256, _memory_mb() * fraction)))
 
 
-def require_disk(folder: Path, needed: float) -> None:
+def require_disk(folder: Path, needed: float, who: str = "The load") -> None:
     if (free := shutil.disk_usage(folder).free) < needed:
         raise StoreError(
-            f"The load needs about {needed / 1e6:,.0f} MB on the disk of {folder}, which has {free / 1e6:,.0f} MB; "
+            f"{who} needs about {needed / 1e6:,.0f} MB on the disk of {folder}, which has {free / 1e6:,.0f} MB; "
             "free some space and run it again."
         )
 

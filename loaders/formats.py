@@ -57,6 +57,12 @@ def read_grid(reading: Reading, grid: Grid, role: Role) -> Iterator[Triple]:
     if options.key or tables.looks_like_table(grid):
         reading.summary.format += ", a table"
         return tables.Table(reading, grid).facts(tables.Layout(options.key, split=options.split))
+    # Dumps come with tabs or bars, and tables from spreadsheets.
+    if reading.summary.format.endswith(("commas", "semicolons", "spreadsheet")) and tables.may_be_table(grid):
+        raise reading.error(
+            f"may be a table or triples; if line {grid.top[0][0]} is a header, give --key {grid.top[0][1][0]}, "
+            "and if it is a fact, give --columns subject,predicate,object."
+        )
     widths = [filled(cells) for _, cells in grid.top]
     if 2 * widths.count(3) >= sum(width >= 3 for width in widths) > 0 or {len(cells) for _, cells in grid.top} == {3}:
         return columns.read_facts(reading, grid)

@@ -33,12 +33,12 @@ class Grid:
 
 def grid_of_records(records: Callable[[bool], Iterable[tuple[int, Mapping[Any, Any]]]]) -> Grid:
     """Records may each have their own keys, so a first pass finds them all."""
-    keys = list(dict.fromkeys(key for _, record in records(False) for key in record))
+    keys = list(dict.fromkeys(itertools.chain.from_iterable(record for _, record in records(False))))
 
     def rows(final: bool) -> Iterator[Row]:
         yield 0, keys
         for number, record in records(final):
-            yield number, [record.get(key) for key in keys]
+            yield number, list(map(record.get, keys))
 
     return Grid(rows, has_header=True)
 

@@ -42,13 +42,14 @@ def json_lines(reading: Reading, file: File, encoding: str, kind: type) -> Grid:
 
     def values(final: bool) -> Iterator[tuple[int, Any]]:
         for number, line in lines_of(file, encoding):
+            line = line.strip()
             try:
-                value = _JSON.decode(line)
+                value, end = _JSON.raw_decode(line)  # `decode` spends as long on the spaces around it
             except (ValueError, RecursionError):
-                value = None
-            if isinstance(value, kind):
+                value, end = None, 0
+            if isinstance(value, kind) and end == len(line):
                 yield number, value
-            elif final and not line.isspace():
+            elif final and line:
                 reading.reject(number, f"expected one JSON {'object' if kind is dict else 'array'}", line)
 
     reading.summary.format = "JSONL"

@@ -62,6 +62,14 @@ def looks_like_table(grid: Grid) -> bool:
     return over_numbers and len(set(named[0][1])) == len(named[0][1]) and not is_one_predicate
 
 
+def may_be_table(grid: Grid) -> bool:
+    """Whether three columns of text are as likely a table as triples: no subject recurs, nor does the first row."""
+    header, *body = [cells[:3] for _, cells in grid.top if filled(cells) == 3] or [[]]
+    subjects, middles, lasts = ({cells[n] for cells in body} for n in range(3))
+    is_heading = not any(re.search(r"\d", name) or name in subjects | middles | lasts for name in header)
+    return is_heading and len(subjects) == len(body) >= 12 and len(middles) > 1 and subjects.isdisjoint(lasts)
+
+
 class Table:
     def __init__(self, reading: Reading, grid: Grid, tidy_spaces: bool = False) -> None:
         self._tidy_spaces = tidy_spaces

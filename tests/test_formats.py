@@ -280,3 +280,12 @@ def test_fuzzed_files_give_whole_triples_or_an_input_error(write, text, suffix, 
         assert "fuzz" in str(error)
     else:
         assert all(triple.subject and triple.predicate and isinstance(triple.object, str) for triple in triples)
+
+
+def test_three_columns_that_may_be_a_table_are_not_guessed_at(write):
+    names = [first + second for first in "abcd" for second in "wxyz"]
+    table = write([("city", "country", "river"), *((f"c{name}", f"k{name[0]}", f"r{name}") for name in names)])
+    with pytest.raises(InputError, match=r"may be a table or triples.*--key city"):
+        list(read_triples(table))
+    assert next(read_triples(table, key="city"))[:3] == ("caw", "country", "ka")
+    assert next(read_triples(table, columns="spo"))[:3] == ("city", "country", "river")

@@ -84,6 +84,40 @@ def test_a_full_disk_is_found_before_anything_is_written(folder_kb, dump, monkey
     assert kb.counts() == Counts(1, 2, 1)
 
 
+@pytest.fixture
+def small_disk(tmp_path):
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=300m", "tmpfs", disk], capture_output=True).returncode:
+        pytest.skip("mounting a small disk needs root")
+    yield disk
+    Folder(disk / "kb").stop()
+    subprocess.run(["umount", "--lazy", disk], check=True)
+
+
+def test_a_disk_that_fills_during_a_load(small_disk, dump):
+    folder, ballast = Folder(small_disk / "kb"), small_disk / "ballast"
+
+    def terms():
+        return kb.driver.execute_query("MATCH (t:Term) RETURN count(t)").records[0][0]
+
+    with graphqa.connect(folder.home) as kb:
+        kb.add(OLD)
+        for options, left, has_begun in [
+            (["--replace"], 0, lambda: running_in(folder.home / "scratch", "AdminTool")),
+            ([], 50_000_000, lambda: terms() > 2),
+        ]:
+            with loading(folder.home, dump, *options) as loader:
+                wait_for(has_begun)
+                with contextlib.suppress(OSError):
+                    ballast.write_bytes(bytes(shutil.disk_usage(small_disk).free - left))
+                assert loader.wait(100) != 0
+                assert "free some space" in loader.stderr.read()
+            assert (kb.counts(), kb.ask(QUESTION).values) == (Counts(1, 2, 1), ["某人"])
+            ballast.unlink()
+        assert kb.add(NEW) == Counts(2, 3, 1)
+
+
 def test_readers_are_served_through_a_replacement(folder_kb, dump):
     folder, kb = folder_kb
     seen = set()
@@ -114,7 +148,7 @@ def test_a_killed_load_into_a_uri(uri_kb, server, dump, victim, options):
     seen, done = set(), threading.Event()
 
     def read():
-        while not done.wait(0.05):
+        while not done.wait(0.3):
             seen.add(tuple(uri_kb.ask(QUESTION).values))
 
     reader = threading.Thread(target=read)

@@ -23,6 +23,7 @@ _FLAGS = (
     "-Dio.netty.tryReflectionSetAccessible=true",
     "-Dfile.encoding=UTF-8",
     "-XX:+ExitOnOutOfMemoryError",
+    "-XX:+UseParallelGC",  # the heaps are small, so its pauses are short, and it leaves more CPU than G1 does
 )
 
 

@@ -2,20 +2,23 @@
 
 import contextlib
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
 
 from graphqa.errors import ServerError
-from graphqa.resources import memory_share
+from graphqa.resources import memory_share, require_disk
 from graphqa.server.java import java_command
 from graphqa.server.settings import HOST, SETTINGS_FILE, Settings, is_free, write_conf
 
+RESERVE = 8_000_000  # bytes. On a full disk, Neo4j and its importer spin for ever
 _START_TIMEOUT_S = 600  # recovery after a crash replays the transaction log
 
 
@@ -51,21 +54,23 @@ def start(home: Path, settings: Settings) -> None:
                 f"Port {port} is taken by another program; stop that program, or change {name} in "
                 f"{home / SETTINGS_FILE}."
             )
+    require_disk(home, RESERVE, "Neo4j")
     write_conf(home, settings)
     command = java_command("org.neo4j.server.CommunityEntryPoint", f"-Xmx{memory_share(0.15, 4096)}m")
     log = home / "logs" / "console.log"
     server = spawn([*command, f"--home-dir={home}", f"--config-dir={home / 'conf'}"], home, log)
     (home / "server.pid").write_text(str(server.pid), encoding="ascii")
     try:
-        await_ready(home, settings)
+        await_ready(home, settings, server)
     except BaseException:
         server.kill()
         raise
 
 
-def await_ready(home: Path, settings: Settings) -> None:
+def await_ready(home: Path, settings: Settings, child: subprocess.Popen[bytes] | None = None) -> None:
     deadline = time.monotonic() + _START_TIMEOUT_S
-    while find(home) and time.monotonic() < deadline:
+    # For a moment a new process has no command line to be found by.
+    while (child.poll() is None if child else find(home)) and time.monotonic() < deadline:
         # HTTP opens last, after the databases and Bolt.
         with contextlib.suppress(OSError), socket.create_connection((HOST, settings.http_port), timeout=1):
             return
@@ -84,9 +89,26 @@ def stop(home: Path) -> bool:
     return server is not None
 
 
+@contextlib.contextmanager
+def killed_if_disk_fills(home: Path) -> Iterator[None]:
+    """A kill loses nothing that was committed."""
+    ended = threading.Event()
+
+    def watch() -> None:
+        while not ended.wait(0.5):
+            if shutil.disk_usage(home).free < RESERVE / 8 and (server := find(home)):
+                server.kill()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()
+
+
 def run_admin(home: Path, *arguments: str) -> None:
     """Run neo4j-admin on the configuration in `home`. Paths in the arguments are relative to it."""
-    command = java_command("org.neo4j.cli.AdminTool", f"-Xmx{memory_share(0.1, 2048)}m", "-XX:+UseParallelGC")
+    command = java_command("org.neo4j.cli.AdminTool", f"-Xmx{memory_share(0.1, 2048)}m")
     tether = [sys.executable, "-I", "-S", str(Path(__file__).with_name("tether.py"))]
     log = home / "logs" / "admin.log"
     with (
@@ -101,7 +123,9 @@ def run_admin(home: Path, *arguments: str) -> None:
             start_new_session=True,
         ) as admin,
     ):
-        admin.wait()
+        while admin.poll() is None:
+            require_disk(home, RESERVE)
+            time.sleep(0.05)
     if admin.returncode:
         cause = " ".join(log.read_text(encoding="utf-8", errors="replace").split())[:400] or "it was killed"
         raise ServerError(f"neo4j-admin failed ({cause}); check free disk space and memory, then try again.")

@@ -84,6 +84,11 @@ def write_conf(home: Path, settings: Settings) -> None:
         "db.transaction.timeout": f"{QUERY_TIMEOUT_S}s",
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.retention_policy": "keep_none",
+        # By default Lucene merges its segments two at a time, which rewrites a large index over and over.
+        "internal.dbms.index.lucene.merge_factor": "30",
+        "internal.dbms.index.lucene.population_max_buffered_docs": "1000000",
+        "internal.dbms.index.lucene.population_ram_buffer_size": str(memory_share(0.02, 512) // 4),
+        "internal.dbms.index_population.workers": "0",  # one for each core
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
     }
     for name in ("conf", "logs", "web"):

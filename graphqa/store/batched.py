@@ -1,7 +1,7 @@
 """Write staged tables through transactions. Readers see none of it until the load commits."""
 
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
@@ -20,14 +20,16 @@ _TERMS = """
     SELECT node, literal, id, name, key, steps, term, language, datatype, number, unit, date, precision, name_rank,
         name_key
     FROM term"""
-_ALIASES = "SELECT id, text, language, is_name, alias.key, rank FROM alias JOIN reading USING (node)"
+_ALIASES = """
+    SELECT id, text, language, is_name, alias.key, rank, alias.key IS DISTINCT FROM reading.key
+    FROM alias JOIN reading USING (node)"""
 _FACTS = f"""
     SELECT s.place, o.place, p, type, if(type = '{SHARED_TYPE}', name, NULL) FROM fact JOIN predicate ON id = p
     JOIN placed s ON s.node = subject JOIN placed o ON o.node = object WHERE is_fact = {{is_fact}}
     ORDER BY s.place, p, o.place"""
 
 
-def write_batches(database: Database, staging: Staging, load: int, whole: bool) -> State:
+def write_batches(database: Database, staging: Staging, load: int, whole: bool, check: Callable[[], None]) -> State:
     """Return the counts of what was new. A `whole` KB is written beside any old one, and need check for nothing."""
 
     def write(what: str, statement: str, select: str) -> Iterator[Any]:
@@ -36,6 +38,7 @@ def write_batches(database: Database, staging: Staging, load: int, whole: bool) 
         with step(f"Writing {what}") as advance, ThreadPoolExecutor(1) as pool:
             pending: deque[Future[Any]] = deque()
             for batch in staging.batches(select, _BATCH):
+                check()
                 rows = [row[0] for row in batch] if len(batch[0]) == 1 else batch
                 pending.append(pool.submit(database.write, text, rows=rows, stamp=load or None, whole=whole))
                 if len(pending) > 1:

@@ -13,7 +13,8 @@ _NODES = {
             array_to_string(steps, ';') "steps:int[]"
         FROM term ORDER BY node""",
     "aliases": """
-        SELECT $first + row_number() OVER () - 1 ":ID", 'Alias' ":LABEL", alias.key, text, language,
+        SELECT $first + row_number() OVER () - 1 ":ID",
+            if(alias.key = reading.key, 'Alias', 'Alias;Searched') ":LABEL", alias.key, text, language,
             is_name "is_name:boolean", rank "rank:int", id "of:long"
         FROM alias JOIN reading USING (node)""",
     "predicates": """

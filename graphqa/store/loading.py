@@ -12,12 +12,14 @@ from graphqa.errors import ServerError, StoreError
 from graphqa.loaders import Dump
 from graphqa.progress import step
 from graphqa.resources import require_disk
-from graphqa.server import switching
+from graphqa.server import process, switching
 from graphqa.server.folder import Folder
 from graphqa.store import batched, bulk, writing
 from graphqa.store.database import Database, open_driver
 from graphqa.store.schema import State
 from graphqa.store.staging import Staging, Stored
+
+_ROOM_TO_UNDO = 64_000_000
 
 
 def load(database: Database, folder: Folder | None, dump: Dump, *, replace: bool, may_import: bool) -> None:
@@ -74,14 +76,19 @@ def _transact(database: Database, folder: Folder | None, staging: Staging, repla
             rows = database.read(query("write/stored_predicates"), rows=keys)
             return [(row["id"], row["type"], row["label"]) for row in rows]
 
+        def check_disk() -> None:
+            if folder:
+                require_disk(folder.home, _ROOM_TO_UNDO)
+
         staging.prepare(base, _nothing_stored if whole else stored)
         if folder:
             require_disk(folder.home, 2 * bulk.store_bytes(staging))
         writing.set_state(database, writing=number, needs_sweep=whole)
         try:
-            added = batched.write_batches(database, staging, number, whole)
-            if whole:
-                _make_indexes(database)
+            with process.killed_if_disk_fills(folder.home) if folder else contextlib.nullcontext():
+                added = batched.write_batches(database, staging, number, whole, check_disk)
+                if whole:
+                    _make_indexes(database)
             _commit(database, dataclasses.replace(base, needs_sweep=whole and old.load >= 0), added)
         finally:
             # Readers are right without it, and the next writer does it if the server is away now.
@@ -105,6 +112,7 @@ def _commit(database: Database, base: State, added: State) -> None:
 def _make_indexes(database: Database) -> None:
     with step("Indexing"):
         database.write(query("write/claim_schema"))
+        database.write(query("write/search_schema"))  # the slowest, so it fills beside the others
         with database.transaction(commit=True) as transaction:
             for statement in query("write/schema").split(";\n"):
                 transaction.run(statement)

@@ -1,4 +1,4 @@
-"""Format 1 of the store, which docs/store.md describes."""
+"""Format 1 of the store, which docs/internals.md describes."""
 
 import hashlib
 import re
@@ -106,9 +106,9 @@ def predicate_topic(term: str) -> str:
     return spell_out(term.split("/")[-2]) if term.startswith(_FREEBASE) and term.count("/") > 2 else ""
 
 
-def label_holder(predicate: str, salt: int) -> int | None:
-    """The id of the term whose name would be this predicate's. Wikidata labels `wd:P19`, and states with `wdt:P19`."""
-    return term_id(_WIKIDATA_PROPERTY.sub("entity/", predicate)) ^ salt if is_iri(predicate) else None
+def label_holder(predicate: str) -> str | None:
+    """The term whose name would be this predicate's. Wikidata labels `wd:P19`, and states with `wdt:P19`."""
+    return _WIKIDATA_PROPERTY.sub("entity/", predicate) if is_iri(predicate) else None
 
 
 def relationship_type(place: int, name: str) -> str:

@@ -7,6 +7,7 @@ import contextlib
 import gc
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, Self
 
@@ -54,7 +55,7 @@ _NAMES = """
 CREATE TABLE named AS SELECT node, first(text ORDER BY name_rank, place) AS name, min(name_rank) AS name_rank,
     first(key ORDER BY name_rank, place) AS name_key FROM alias WHERE is_name GROUP BY node;
 """
-_LABELS = "SELECT id, name FROM named JOIN reading USING (node) WHERE id IN (SELECT unnest($ids))"
+_LABELS = "SELECT term, name FROM named JOIN entity USING (node) WHERE term IN (SELECT unnest($terms))"
 _DEDUPLICATE = """
 CREATE TABLE fact AS SELECT DISTINCT s.node AS subject, p.id AS p, o.node AS object FROM stated
     JOIN entity s ON s.term = subject
@@ -99,30 +100,27 @@ class Staging:
 
     def read(self, batches: Iterable[Sequence[Triple]]) -> None:
         with step("Reading") as advance, _collector_paused():
-            for batch in batches:
-                try:
-                    self._append("given", batch)
-                except UnicodeEncodeError as error:
-                    raise InputError("The source holds text that is not valid Unicode; check its encoding.") from error
-                advance(len(batch))
+            try:
+                self._fill("given", batches, advance)
+            except UnicodeEncodeError as error:
+                raise InputError("The source holds text that is not valid Unicode; check its encoding.") from error
 
     def prepare(self, state: State, stored: StoredPredicates) -> None:
         """`state` is that of the KB to add to."""
         salt = state.salt
-        with step("Numbering terms"):
+        with step("Numbering terms") as advance, _collector_paused():
             self.sql.execute(_NUMBER_TERMS)
-        with step("Making keys", self.count("node")) as advance, _collector_paused():
-            for batch in self.batches("FROM node"):
-                self._append("reading", [_read_term(salt, *row) for row in batch])
-                advance(len(batch))
-        with step("Removing repeats"), _collector_paused():
-            for batch in self.batches(_ALIASES):
-                self._append("alias", [(*a[:5], key_of(a[1]) or "", schema.name_rank(a[2]), a[5]) for a in batch])
+            self._fill("alias", ([_read_alias(*row) for row in batch] for batch in self.batches(_ALIASES)), advance)
             self.sql.execute(_NAMES)
             self._number_predicates(state, stored)
-            self.sql.execute(_DEDUPLICATE)
-            if self.count("(SELECT DISTINCT id FROM reading)") != self.count("node"):
-                raise StoreError(ID_CLASH)
+        # DuckDB removes repeats on the cores that Python can't use.
+        with step("Making keys", self.count("node")) as advance, _collector_paused(), ThreadPoolExecutor(1) as pool:
+            deduplicated = pool.submit(self.sql.cursor().execute, _DEDUPLICATE)
+            terms = ([_read_term(salt, *row) for row in batch] for batch in self.batches("FROM node"))
+            self._fill("reading", terms, advance)
+            deduplicated.result()
+        if self.count("(SELECT DISTINCT id FROM reading)") != self.count("node"):
+            raise StoreError(ID_CLASH)
 
     def count(self, table: str) -> int:
         return int(self.sql.execute(f"SELECT count(*) FROM {table}").fetchall()[0][0])
@@ -134,29 +132,37 @@ class Staging:
                 yield batch
 
     def append_columns(self, table: str, columns: Iterable[Sequence[Any]]) -> None:
-        self.sql.from_arrow(pa.table({str(n): column for n, column in enumerate(columns)})).insert_into(table)
+        self.sql.from_arrow(_arrow(columns)).insert_into(table)
 
-    def _append(self, table: str, rows: Sequence[Row]) -> None:
-        if rows:
-            self.append_columns(table, zip(*rows, strict=True))
+    def _fill(self, table: str, batches: Iterable[Sequence[Row]], advance: Callable[[int], None]) -> None:
+        """One batch is inserted while Python makes the next."""
+        with self.sql.cursor() as cursor, ThreadPoolExecutor(1) as pool:
+            inserted = pool.submit(lambda: None)
+            for batch in filter(None, batches):
+                columns = _arrow(zip(*batch, strict=True))
+                inserted.result()
+                inserted = pool.submit(cursor.from_arrow(columns).insert_into, table)
+                advance(len(batch))
+            inserted.result()
 
     def _number_predicates(self, state: State, stored: StoredPredicates) -> None:
         """New predicates are numbered from the most frequent, which gives those their own relationship types."""
         new_ids = itertools.count(state.next_predicate)
         by_frequency = "SELECT predicate, role = 'fact' FROM stated GROUP BY ALL ORDER BY count(*) DESC, 1, 2"
         for batch in self.batches(by_frequency, 10_000):
-            keys = [(schema.predicate_digest(*row), schema.label_holder(row[0], state.salt)) for row in batch]
-            holders = [holder for _, holder in keys if holder is not None]
-            labels = dict(self.sql.execute(_LABELS, {"ids": holders}).fetchall()) if holders else {}
+            holders = {term: text for term, _ in batch if (text := schema.label_holder(term))}
+            ids = {term: schema.term_id(text) ^ state.salt for term, text in holders.items()}
+            keys = [(schema.predicate_digest(*row), ids.get(row[0])) for row in batch]
+            labels = dict(self.sql.execute(_LABELS, {"terms": [*holders.values()]}).fetchall()) if holders else {}
             rows = []
             for (term, is_fact), (digest, holder), (id_, type_, label) in zip(batch, keys, stored(keys), strict=True):
-                name = label or labels.get(holder) or schema.predicate_name(term)
+                name = label or labels.get(holders.get(term)) or schema.predicate_name(term)
                 number = next(new_ids) if id_ is None else id_
                 type_ = type_ or schema.relationship_type(number - state.first_predicate, name)
                 gives_type = not is_fact or term in schema.TYPE_PREDICATES
                 key = schema.predicate_key(name)
                 rows.append((number, digest, term, name, key, type_, is_fact, gives_type, holder, id_ is None))
-            self._append("predicate", rows)
+            self.append_columns("predicate", zip(*rows, strict=True))
 
 
 @contextlib.contextmanager
@@ -169,6 +175,14 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+def _arrow(columns: Iterable[Sequence[Any]]) -> Any:
+    return pa.table({str(n): column for n, column in enumerate(columns)})
+
+
+def _read_alias(node: int, text: str, language: str | None, is_name: bool, rank: int | None, place: int) -> Row:
+    return node, text, language, is_name, rank, key_of(text) or "", schema.name_rank(language), place
 
 
 def _read_term(salt: int, node: int, term: str, literal: bool, language: str, datatype: str) -> Row:

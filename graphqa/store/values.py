@@ -10,9 +10,9 @@ from typing import NamedTuple
 _SCALES = {"千": 10**3, "万": 10**4, "百万": 10**6, "千万": 10**7, "亿": 10**8, "万亿": 10**12}
 _SCALES |= {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 _NUMBER = re.compile(
-    r"(?P<digits>[+-]?(?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d{1,2})?)"
+    r"(?:[$¥€£约] ?)?(?P<digits>[+-]?(?:0|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d{1,2})?)"
     r" ?(?P<scale>万亿|百万|千万|万|亿|千(?![克米瓦卡焦])|thousand|million|billion)?"
-    r" ?(?P<unit>%|°[CF]|[a-z]{1,7}[23]?|[A-Z]{1,3}|[\u4e00-\u9fff]{1,4})?",
+    r" ?(?P<unit>%|°[CF]|[a-z]{1,12}[23]?|k[WB]|[A-Z]{1,3}|[\u4e00-\u9fff]{1,4})?",
     re.ASCII,
 )
 _MONTHS = "january february march april may june july august september october november december".split()
