@@ -9,25 +9,23 @@ from typing import TYPE_CHECKING, Any, Self
 
 import neo4j
 
+from graphqa import systems
 from graphqa.answer import Answer, Status
 from graphqa.connection import Connection, Target, open_connection
 from graphqa.errors import InputError, ServerError
-from graphqa.loaders import BadRow, Dump, Options, SourceSummary, Triple
+from graphqa.loaders import BadRow, Dump, Options, Role, SourceSummary, Triple
 from graphqa.loaders.files import StrPath
 from graphqa.loaders.objects import read_items
 from graphqa.loaders.reading import Reading
 from graphqa.model.files import Manifest, fetch_base, model_folder
 from graphqa.server.jars import fetch_jars
 from graphqa.server.java import find_java
-from graphqa.stages.answering import DEFAULT_MIN_CONFIDENCE
-from graphqa.stages.mentions import check_question
+from graphqa.stages.mentions import check_question, read_question
 from graphqa.store.graph import Graph
 from graphqa.summary import Counts, LoadSummary
 
 if TYPE_CHECKING:
     from graphqa.evaluation.report import Report
-    from graphqa.model.scorer import Scorer
-    from graphqa.pipeline import Trace
 
 _BATCH = 16
 
@@ -36,6 +34,7 @@ def connect(
     target: Target = None,
     *,
     model: StrPath | None = None,
+    system: str | None = None,
     device: str | None = None,
     auth: Any = None,
     database: str | None = None,
@@ -44,12 +43,11 @@ def connect(
     """Open a KB.
 
     `target` is a folder (created, with its own Neo4j, if it is new), a `bolt://` or `neo4j://` URI, or a
-    `neo4j.Driver`, which stays the caller's to close. `model` is a folder that `graphqa train` wrote. `browser` is
-    where Neo4j Browser is, for a server that you run.
+    `neo4j.Driver`, which stays the caller's to close. `model` is a folder that `graphqa train` wrote, and `system`
+    names one of the papers' systems. `browser` is where Neo4j Browser is, for a server that you run.
     """
-    folder = model_folder(model)
-    Manifest.read(folder)
-    return KB(open_connection(target, auth, database, browser), folder, device)
+    choice = systems.choose(system, model)
+    return KB(open_connection(target, auth, database, browser), choice, device)
 
 
 def fetch(model: StrPath | None = None) -> None:
@@ -62,10 +60,10 @@ def fetch(model: StrPath | None = None) -> None:
 class KB:
     """A knowledge base in Neo4j. Make one with `connect`."""
 
-    def __init__(self, connection: Connection, model: Path, device: str | None) -> None:
+    def __init__(self, connection: Connection, choice: systems.Choice, device: str | None) -> None:
         self._connection = connection
-        self._model, self._device = model, device
-        self._loaded_scorer: Scorer | None = None
+        self._choice, self._device = choice, device
+        self._system: systems.System | None = None
         self._loading = threading.Lock()
         self._last_graph: Graph | None = None
         self._closer = weakref.finalize(self, connection.resources.close)
@@ -123,6 +121,12 @@ class KB:
         self._write(Dump(_checked_triples(triples)), replace=False, may_import=False)
         return self.counts()
 
+    def alias(self, term: str, *names: str) -> Counts:
+        """Give an entity or a predicate other names, by which it can be asked for at once."""
+        if not (isinstance(term, str) and self._graph().has(term)):
+            raise InputError(f"The KB has no entity or predicate {term!r}; spell it as the dump does.")
+        return self.add([Triple(term, "alias", name, literal=True, role=Role.ALIAS) for name in names])
+
     def remove(self, triples: Iterable[Sequence[Any]]) -> Counts:
         """Remove triples, all or none, and return the KB's new counts. One that the KB lacks changes nothing."""
         from graphqa.store.removal import remove
@@ -149,19 +153,16 @@ class KB:
         if isinstance(questions, str):
             raise InputError("ask_many takes a list of questions; use ask for one.")
         texts = [check_question(question) for question in questions]
-        threshold = _threshold(min_confidence)
-        batches = (texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH))
-        return [answer for batch in batches for answer in self._answer(batch, threshold)]
+        return [trace.answer for trace in self._traces(texts, _checked_confidence(min_confidence))]
 
     def evaluate(self, file: StrPath, *, min_confidence: float | None = None) -> "Report":
         """Score the answers to a file of labelled questions."""
         from graphqa.evaluation.questions import read_labelled
         from graphqa.evaluation.report import evaluate
 
-        gold, graph = read_labelled(file), self._graph()
-        graph.require_facts()
-        traces = self._trace(graph, [row.question for row in gold], _threshold(min_confidence))
-        return evaluate(gold, traces)
+        gold = read_labelled(file)
+        self._graph().require_facts()
+        return evaluate(gold, self._traces([row.question for row in gold], _checked_confidence(min_confidence)))
 
     def _write(self, dump: Dump, *, replace: bool, may_import: bool) -> None:
         from graphqa.store.loading import load
@@ -169,28 +170,29 @@ class KB:
         self._check_open()
         load(self._connection.database, self._connection.folder, dump, replace=replace, may_import=may_import)
 
-    def _answer(self, questions: list[str], threshold: float) -> list[Answer]:
+    def _traces(self, questions: list[str], min_confidence: float | None) -> Iterator[systems.Trace]:
+        for start in range(0, len(questions), _BATCH):
+            yield from self._answer(questions[start : start + _BATCH], min_confidence)
+
+    def _answer(self, questions: list[str], min_confidence: float | None) -> list[systems.Trace]:
         """Answering takes several queries, so it is done again if facts went away between them."""
         while True:
             graph = self._graph()
             if not graph.state.entities:
-                return [Answer(text, Status.EMPTY_KB, 1.0) for text in questions]
+                nothing = (systems.refusal(read_question(text)) for text in questions)
+                return [
+                    systems.Trace(each, Answer(each.proposal.question.text, Status.EMPTY_KB, 1.0)) for each in nothing
+                ]
+            with self._loading:
+                self._system = self._system or systems.load(self._choice, self._device)
             try:
-                answers = [trace.answer for trace in self._trace(graph, questions, threshold)]
+                traces = systems.answer(graph, self._system, questions, min_confidence, self._connection.browser)
             except (KeyError, ServerError):
                 if self._graph().state.generation == graph.state.generation:
                     raise
             else:
                 if self._graph().state.generation == graph.state.generation:
-                    return answers
-
-    def _trace(self, graph: Graph, questions: list[str], threshold: float) -> "Iterator[Trace]":
-        from graphqa import pipeline
-        from graphqa.model.scorer import Scorer
-
-        with self._loading:
-            self._loaded_scorer = self._loaded_scorer or Scorer.load(self._model, self._device)
-        return pipeline.run(graph, self._loaded_scorer, questions, threshold, self._connection.browser)
+                    return traces
 
     def _graph(self) -> Graph:
         """The KB as it is now. Its caches last until a load, by this process or another."""
@@ -211,9 +213,7 @@ def _checked_triples(triples: Iterable[Sequence[Any]]) -> list[Triple]:
     return list(read_items(Reading(SourceSummary("The triples"), Options()), triples))
 
 
-def _threshold(min_confidence: float | None) -> float:
-    if min_confidence is None:
-        return DEFAULT_MIN_CONFIDENCE
-    if not (isinstance(min_confidence, int | float) and 0 <= min_confidence <= 1):
+def _checked_confidence(min_confidence: float | None) -> float | None:
+    if min_confidence is not None and not (isinstance(min_confidence, int | float) and 0 <= min_confidence <= 1):
         raise InputError(f"min_confidence is {min_confidence!r}; give a number from 0 to 1.")
     return min_confidence

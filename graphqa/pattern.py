@@ -1,8 +1,8 @@
-"""A graph pattern as data, and the one piece of code that turns any pattern into Cypher."""
+"""A graph pattern as data. `graphqa.queries` turns any of them into Cypher."""
 
-import re
+import datetime
 from dataclasses import dataclass
-from typing import Any
+from enum import IntEnum
 
 ANSWER = "x"
 
@@ -24,102 +24,147 @@ class Predicate:
 
 
 @dataclass(frozen=True, slots=True)
+class Amount:
+    """A number or date. A year or a decade is a range, and is both, because KBs store years either way."""
+
+    numbers: tuple[float, float]
+    dates: tuple[datetime.date, datetime.date] | None = None
+
+    def __str__(self) -> str:
+        (low, high), dates = self.numbers, self.dates
+        if dates and (dates[1] - dates[0]).days < 364:
+            return dates[0].isoformat()[: 10 if dates[0] == dates[1] else 7]
+        return f"{low:.12g}" if low == high else f"{low:.12g}–{high:.12g}"
+
+
+@dataclass(frozen=True, slots=True)
 class Edge:
     """Each end is a term, or the name of a variable."""
 
     subject: Term | str
     predicate: Predicate
     object: Term | str
+    aside: bool = False  # it measures a node and is no part of the walk, so it may repeat the walk's last edge
+
+    def __str__(self) -> str:
+        return f"{_label(self.subject)} -[{self.predicate.name}]-> {_label(self.object)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Among:
+    variable: str
+    terms: tuple[Term, ...]
+
+    def __str__(self) -> str:
+        return f"?{self.variable} is {' or '.join(term.name for term in self.terms)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Namesake:
+    """`entity` is the best-known term that goes by the name `value` and from which `step` leads on."""
+
+    value: str
+    entity: str
+    step: int
+
+    def __str__(self) -> str:
+        return f"?{self.value} names ?{self.entity}"
+
+
+@dataclass(frozen=True, slots=True)
+class Bound:
+    variable: str
+    comparison: str  # >, <, >=, <= or =
+    limit: Amount | str
+    unit: str | None = None  # of the limit; values in other units are converted
+
+    def __str__(self) -> str:
+        limit = f"?{self.limit}" if isinstance(self.limit, str) else f"{self.limit} {self.unit or ''}".strip()
+        return f"?{self.variable} {self.comparison} {limit}"
+
+
+@dataclass(frozen=True, slots=True)
+class Extreme:
+    """Keeps the matches in which the variable's number or date is the greatest or the least, ties included."""
+
+    variable: str
+    greatest: bool
+    unit: str | None = None
+
+    def __str__(self) -> str:
+        return f"{'greatest' if self.greatest else 'least'} ?{self.variable}"
+
+
+@dataclass(frozen=True, slots=True)
+class Busiest:
+    """Keeps the matches in which the variable has the most or the fewest edges like this one, and at least one."""
+
+    variable: str
+    greatest: bool
+    edge: Edge
+
+    def __str__(self) -> str:
+        return f"?{self.variable} has the {'most' if self.greatest else 'fewest'} of"
+
+
+Clause = Edge | Among | Namesake | Bound | Extreme | Busiest
+
+
+class Result(IntEnum):
+    VALUES = 0
+    COUNT = 1
+    EXISTS = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Pattern:
-    """Edges in the order in which to follow them. The variable `x` is the answer."""
+    """Clauses in the order in which to apply them. The variable `x` is the answer. A `Busiest` precedes its edge."""
 
-    edges: tuple[Edge, ...]
+    clauses: tuple[Clause, ...]
+    result: Result = Result.VALUES
+
+    @property
+    def edges(self) -> list[Edge]:
+        return [clause for clause in self.clauses if isinstance(clause, Edge)]
 
     @property
     def terms(self) -> list[Term]:
-        return list(dict.fromkeys(end for end in self._ends() if isinstance(end, Term)))
+        named = (term for clause in self.clauses if isinstance(clause, Among) for term in clause.terms)
+        return list(dict.fromkeys([*(end for end in self._ends() if isinstance(end, Term)), *named]))
 
     @property
     def variables(self) -> list[str]:
         return list(dict.fromkeys(end for end in self._ends() if isinstance(end, str)))
 
     def triples(self) -> list[tuple[str, str, str]]:
-        """As question files write a pattern."""
+        """The edges, as question files write a pattern."""
         return [(_spell(edge.subject), edge.predicate.text, _spell(edge.object)) for edge in self.edges]
 
+    def returns(self, edge: int) -> list[int]:
+        """The earlier clauses whose relationship this edge must not take again: a walk never turns straight back."""
+        clause = self.clauses[edge]
+        assert isinstance(clause, Edge)
+        variables = {end for end in (clause.subject, clause.object) if isinstance(end, str)}
+        return [
+            n
+            for n, earlier in enumerate(self.clauses[:edge])
+            if isinstance(earlier, Edge)
+            and earlier.predicate == clause.predicate
+            and not (earlier.aside or clause.aside)
+            and variables & {earlier.subject, earlier.object}
+        ]
+
     def __str__(self) -> str:
-        def label(end: Term | str) -> str:
-            return end.name if isinstance(end, Term) else f"?{end}"
-
-        return ", ".join(f"{label(e.subject)} -[{e.predicate.name}]-> {label(e.object)}" for e in self.edges)
-
-    def display_cypher(self, load: int | None = None) -> str:
-        """A query that needs no parameters and returns the supporting facts as paths."""
-        anchors = [
-            f"MATCH (t{n}:Term {{id: {term.id}}})" + (f" WHERE t{n}.name = {_quote(term.name)}" * (len(term.name) < 80))
-            for n, term in enumerate(self.terms, 1)
-        ]
-        matches = [
-            self._match(n, f"fact{n} = ", f":{quote_type(edge.predicate.type)} {{p: {edge.predicate.id}}}", load)
-            for n, edge in enumerate(self.edges, 1)
-        ]
-        facts = ", ".join(f"fact{n}" for n in range(1, len(self.edges) + 1))
-        return "\n".join([*anchors, *matches, f"RETURN {facts}"])
-
-    def binding_cypher(self, by_type: bool, limited: bool) -> tuple[str, dict[str, Any]]:
-        """A query for the variables' terms, with its parameters less `load` and `limit`.
-
-        Without `by_type` the text depends on the shape alone, so Neo4j plans it once. Hubs need the types.
-        """
-        lines = [f"MATCH (t{n}:Term {{id: $t{n}}})" for n in range(1, len(self.terms) + 1)]
-        for n, edge in enumerate(self.edges, 1):
-            type_ = f":{quote_type(edge.predicate.type)}" if by_type else ""
-            # SKIP 0 keeps the planner to our order, which starts from the term with the fewest edges.
-            lines += ["WITH * SKIP 0", self._match(n, "", f"{type_} {{p: $p{n}}}", "$load")]
-        columns = ", ".join(f"{v}.id, coalesce({v}.term, {v}.name), {v}.name" for v in self.variables)
-        lines.append(f"RETURN {columns}" + " LIMIT $limit" * limited)
-        parameters = {f"t{n}": term.id for n, term in enumerate(self.terms, 1)}
-        return "\n".join(lines), parameters | {f"p{n}": edge.predicate.id for n, edge in enumerate(self.edges, 1)}
-
-    def _match(self, n: int, path: str, relationship: str, load: int | str | None) -> str:
-        edge = self.edges[n - 1]
-        # A walk never goes back along the edge that it came by.
-        conditions = [
-            f"r{n} <> r{m}"
-            for m, earlier in enumerate(self.edges[: n - 1], 1)
-            if earlier.predicate == edge.predicate and _shares_variable(earlier, edge)
-        ]
-        if load is not None:
-            conditions.append(f"coalesce(r{n}.load, 0) <= {load}")
-        where = f" WHERE {' AND '.join(conditions)}" if conditions else ""
-        return f"MATCH {path}({self._node(edge.subject)})-[r{n}{relationship}]->({self._node(edge.object)}){where}"
-
-    def _node(self, end: Term | str) -> str:
-        return end if isinstance(end, str) else f"t{self.terms.index(end) + 1}"
+        text = "".join(f"{clause}{' ' if isinstance(clause, Busiest) else ', '}" for clause in self.clauses)[:-2]
+        return text + {Result.COUNT: f", count ?{ANSWER}", Result.EXISTS: ", any?"}.get(self.result, "")
 
     def _ends(self) -> list[Term | str]:
         return [end for edge in self.edges for end in (edge.subject, edge.object)]
 
 
-def quote_type(relationship_type: str) -> str:
-    # Cypher decodes \u0060 inside backticks, so the store gives no type a backtick or a backslash.
-    if re.search(r"[`\\]", relationship_type):
-        raise ValueError(f"Not a relationship type of graphqa's: {relationship_type!r}")
-    return f"`{relationship_type}`"
-
-
-def _quote(text: str) -> str:
-    """A Cypher string. Browser cuts a link's query at & or #, even percent-encoded, and splits statements at ;."""
-    escaped = re.sub(r"[\\']", r"\\\g<0>", text)
-    return "'" + re.sub(r"[&#;\x00-\x1f\x7f-\x9f\u2028\u2029]", lambda char: f"\\u{ord(char[0]):04x}", escaped) + "'"
+def _label(end: Term | str) -> str:
+    return end.name if isinstance(end, Term) else f"?{end}"
 
 
 def _spell(end: Term | str) -> str:
     return end.text if isinstance(end, Term) else f"?{end}"
-
-
-def _shares_variable(one: Edge, other: Edge) -> bool:
-    return any(isinstance(end, str) and end in (other.subject, other.object) for end in (one.subject, one.object))

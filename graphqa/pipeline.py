@@ -1,48 +1,58 @@
-"""The default system: the stages, put together."""
+"""The default system: the stages, put together as a beam search."""
 
-import itertools
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+import numpy as np
 
-from graphqa.answer import Answer
-from graphqa.browser import Browser
 from graphqa.model.features import Array
-from graphqa.model.scorer import Scorer
-from graphqa.stages.answering import conclude
-from graphqa.stages.candidates import Proposal, propose
+from graphqa.model.scorer import Encoded, Scorer
+from graphqa.stages.answering import DEFAULT_MIN_CONFIDENCE, Scored, softmax
+from graphqa.stages.candidates import propose
+from graphqa.stages.extending import extend, joined
 from graphqa.stages.linking import link_exactly, link_nearly
-from graphqa.stages.mentions import read_question
+from graphqa.stages.mentions import Question
+from graphqa.stages.readings import MAX_MOVES, MORE, Candidate, Proposal
 from graphqa.store.graph import Graph
 
-_BATCH = 16
 _SURE = 0.95  # a reading this likely from exact links spares the full-text search
+_BEAM = 4
+_PROMISING = 0.02
 
 
-@dataclass(frozen=True, slots=True)
-class Trace:
-    """An answer, with what the stages made on the way to it."""
+class Default:
+    min_confidence = DEFAULT_MIN_CONFIDENCE
 
-    proposal: Proposal
-    probabilities: Array
-    answer: Answer
+    def __init__(self, scorer: Scorer) -> None:
+        self._scorer = scorer
 
+    def score(self, graph: Graph, questions: list[Question]) -> list[Scored]:
+        encoded = self._scorer.read([question.text for question in questions])
+        exact = [link_exactly(graph, question) for question in questions]
+        proposals = {n: propose(graph, linked) for n, linked in enumerate(exact)}
+        logits = self._logits(proposals, encoded)
 
-def run(
-    graph: Graph, scorer: Scorer, questions: Iterable[str], min_confidence: float, browser: Browser
-) -> Iterator[Trace]:
-    remaining = iter(questions)
-    while batch := list(itertools.islice(remaining, _BATCH)):
-        exact = [link_exactly(graph, read_question(text)) for text in batch]
-        proposals = [propose(graph, linked) for linked in exact]
-        scores = scorer.score(proposals)
-        unsure = {n: link_nearly(graph, exact[n]) for n in range(len(batch)) if not _is_sure(proposals[n], scores[n])}
+        unsure = {n: link_nearly(graph, exact[n]) for n in proposals if not _is_sure(proposals[n], logits[n])}
         wider = {n: propose(graph, linked) for n, linked in unsure.items() if len(linked.links) > len(exact[n].links)}
-        for n, probabilities in zip(wider, scorer.score(list(wider.values())), strict=True):
-            proposals[n], scores[n] = wider[n], probabilities
-        for proposal, probabilities in zip(proposals, scores, strict=True):
-            yield Trace(proposal, probabilities, conclude(graph, proposal, probabilities, min_confidence, browser))
+        proposals |= wider
+        logits |= self._logits(wider, encoded)
+
+        for _ in range(MAX_MOVES):
+            beams = {n: beam for n in proposals if (beam := _take_beam(proposals[n], logits[n]))}
+            extensions = {n: extend(graph, proposals[n], beam) for n, beam in beams.items()}
+            for n, more in self._logits({n: e for n, e in extensions.items() if e.candidates}, encoded).items():
+                proposals[n], logits[n] = joined(proposals[n], extensions[n]), np.concatenate([logits[n], more])
+        return [Scored(proposals[n], softmax(logits[n][:, :MORE])) for n in proposals]
+
+    def _logits(self, proposals: dict[int, Proposal], encoded: list[Encoded]) -> dict[int, Array]:
+        logits = self._scorer.score(list(proposals.values()), [encoded[n] for n in proposals])
+        return dict(zip(proposals, logits, strict=True))
 
 
-def _is_sure(proposal: Proposal, probabilities: Array) -> bool:
-    best = int(probabilities.argmax())
-    return bool(proposal.candidates[best].arms and probabilities[best] >= _SURE)
+def _is_sure(proposal: Proposal, logits: Array) -> bool:
+    probabilities = softmax(logits).sum(1)
+    return bool(probabilities.max() >= _SURE and not proposal.candidates[probabilities.argmax()].is_refusal)
+
+
+def _take_beam(proposal: Proposal, logits: Array) -> list[Candidate]:
+    """The candidates that are worth extending. None is offered again."""
+    promise = softmax(logits)[:, MORE]
+    logits[:, MORE] = -np.inf
+    return [proposal.candidates[n] for n in np.argsort(-promise, kind="stable")[:_BEAM] if promise[n] >= _PROMISING]

@@ -1,97 +1,185 @@
-"""Questions over invented graphs: both directions, chains and joins, which the public sets lack in English."""
+"""Questions over invented graphs, of every kind that graphqa answers, and those that it must refuse."""
 
 import random
-from collections import defaultdict
-from typing import Any
+import re
 
-import phrasing
-from schemas import LANGUAGES, Relation, read_domains
-from worlds import World, make_world
+import names
+from phrasing import Speaker, finish, random_program
+from schemas import DATES, LANGUAGES, NUMBERS, Domain, Move, Program, Relation
+from teaching import Act, Asked
+from worlds import World, is_mutual, plain_name
 
-from graphqa.text import split_qualifier
+from graphqa.loaders import Triple
+from graphqa.pattern import Result
+from graphqa.stages.readings import COMPARISONS, Verb
+from graphqa.text import is_unspaced
 
-Move = tuple[Relation, bool]  # forward or not
-Facts = list[tuple[str, str, str]]
-Question = dict[str, Any]
-
-# How often each shape is asked: the number of arms, and whether a hop follows.
-_SHAPES = {(1, False): 46, (1, True): 32, (2, False): 15, (2, True): 5, (3, False): 2}
-_PER_WORLD = 80
-
-
-def generate(count: int, held_out: bool, rng: random.Random, taken: set[str]) -> tuple[Facts, list[Question]]:
-    domains = read_domains(held_out)
-    facts: Facts = []
-    questions: list[Question] = []
-    while len(questions) < count:
-        world = make_world(domains, rng, taken)
-        facts += world.triples()
-        questions += ask_world(world, rng)
-    return facts, questions[:count]
+_VERBS = {"hop": Verb.HOP, "with": Verb.WITH, "is": Verb.IS, "max": Verb.GREATEST, "min": Verb.LEAST}
+_VERBS |= {"most": Verb.MOST, "fewest": Verb.FEWEST} | {sign: verb for verb, sign in COMPARISONS.items()}
+_PER_WORLD = 40
 
 
-def ask_world(world: World, rng: random.Random) -> list[Question]:
-    moves: dict[str, dict[Move, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for relation, pairs in world.pairs.items():
-        for subject, target in pairs:
-            moves[subject][relation, True].append(target)
-            moves[target][relation, False].append(subject)
-    return list(filter(None, (_question(world, moves, rng) for _ in range(_PER_WORLD))))
+def generate(
+    domain: Domain, other: Domain, real: names.Real, rng: random.Random, natural: float
+) -> tuple[list[Triple], list[Asked]]:
+    """`natural` is the share of the domain's own questions. Part of another domain may lie in the graph too."""
+    world = World(domain.relations + other.relations[: rng.choice([0, 0, 0, 5, 16])], real, rng)
+    own = [relation for relation in domain.relations if relation in world.predicates]
+    world.hidden = set(rng.sample(own, min(len(own) // 3, rng.choice([0, 0, 1, 1, 2, 3]))))
+    special, asked = rng.choice(own), []
+    joins_things = special.subject is not special.object and not special.object.is_value
+    if natural < 1 and special not in world.hidden and joins_things and rng.random() < 0.5:
+        asked = _typed(world, special) if world.type_predicate else _by_value(world, special, own)
+        own.remove(special)
+    for _ in range(_PER_WORLD):
+        language = _language(world)
+        if domain.questions and rng.random() < natural:
+            program, text = rng.choice([row for row in domain.questions if _language_of(row[1]) == language])
+        elif program := random_program(own, rng):
+            text = Speaker(language, rng).question(program)
+        if program and all(move.relation in (None, *own) for move in program.moves):
+            asked += filter(None, [_instance(world, program, text)])
+    named = {term for each in asked for term in (*each.start, *(act.other for act in each.acts))}
+    return world.triples([each.text for each in asked], named), asked
 
 
-def _question(world: World, moves: dict[str, dict[Move, list[str]]], rng: random.Random) -> Question | None:
-    arm_count, has_hop = rng.choices(list(_SHAPES), list(_SHAPES.values()))[0]
-    language = world.language if rng.random() < 0.8 else rng.choice(LANGUAGES)
-    # Start from a relation, so that rare ones are asked as often as common ones.
-    relation = rng.choice([relation for relation in world.relations if world.pairs[relation]])
-    forward = arm_count == 1 and rng.random() < (0.9 if relation.object.is_value else 0.58)
-    start, middle = rng.choice(world.pairs[relation])[:: 1 if forward else -1]
-    middle_type = relation.object if forward else relation.subject
-    arms = [(start, relation, forward)]
-    others = [(end, r, not f) for (r, f), ends in moves[middle].items() for end in ends if end != start]
-    if len({end for end, _, _ in others}) < arm_count - 1:
+def _language(world: World) -> str:
+    return world.language if world.rng.random() < 0.8 else world.rng.choice(LANGUAGES)
+
+
+def _language_of(text: str) -> str:
+    return "zh" if any(map(is_unspaced, text)) else "en"
+
+
+def _instance(world: World, program: Program, text: str, slots: dict[str, str] | None = None) -> Asked | None:
+    language = _language_of(text)
+    slots = slots or next(filter(None, (_slots(world, program, language) for _ in range(6))), {})
+    if slots.keys() != program.slots:
         return None
-    arms += rng.sample(others, arm_count - 1)
-    if len({end for end, _, _ in arms}) < arm_count:
-        return None
-    rng.shuffle(arms)
-    met = set.intersection(*(set(moves[end][r, f]) for end, r, f in arms))
-    variable = "?y" if has_hop else "?x"
-    pattern = [_edge(world, (r, f), end, variable) for end, r, f in arms]
-    spoken = [(r, f, _mention(world, end, language, rng), language, rng) for end, r, f in arms]
-    conditions = [phrasing.condition(*arm) for arm in spoken]
+    stranger = _stranger(world, program)
+    slots |= {"A": stranger} if stranger else {}
+    is_answerable = not stranger and not any(move.relation in world.hidden for move in program.moves)
+    text, places = _fill(world, finish(text, language, world.rng), slots, language)
+    acts = tuple(_act(world, move, places.get(move.slot, slots.get(move.slot))) for move in program.moves)
+    shape = " ".join([program.start or "all", *(move.verb for move in program.moves), program.result])
+    kind = shape.removesuffix(" values") if is_answerable else "unanswerable"
+    start = tuple(slots[slot] for slot in program.start)
+    return Asked(text, start, acts, Result[program.result.upper()], is_answerable, kind)
 
-    if has_hop:
-        hop = rng.choice([move for move in moves[middle] for _ in range(3 if move[1] else 1)])
-        came_by = {end for end, r, f in arms if (r, not f) == hop}
-        if middle_type.is_value or (came_by and rng.random() < 0.6):
+
+def _stranger(world: World, program: Program) -> str | None:
+    """Now and then, a topic that the graph lacks, or that lacks the first relation."""
+    first, type_ = program.moves[0], program.moves[0].ends[0]
+    if program.start != "A" or program.result == "exists" or type_.is_value:
+        return None
+    if (draw := world.rng.random()) >= 0.14 or len(program.slots) > 1:
+        return None
+    if draw < 0.03 and type_.kind != "word":
+        return world.new_member(type_)
+    lacking = [member for member in world.members(type_) if not world.reach([member], first)]
+    return world.rng.choice(lacking) if lacking else None
+
+
+def _slots(world: World, program: Program, language: str) -> dict[str, str] | None:
+    """Things and numbers under which the program mostly has answers."""
+    rng, first = world.rng, program.moves[0]
+    nodes = list(world.next[first.relation, first.forward])
+    if len(nodes) < 2:
+        return None
+    if program.start:
+        nodes = rng.sample(nodes, len(program.start))
+    slots, last, came_from = dict(zip(program.start, nodes, strict=False)), None, []
+    here = first.ends[0]
+    for move in program.moves:
+        if move.verb == "hop":
+            turns_back = last == move._replace(forward=not move.forward) and len(came_from) == 1
+            reached = [node for node in world.reach(nodes, move) if not (turns_back and node in came_from)]
+            came_from, nodes, last, here = nodes, sorted(set(reached)), move, move.ends[1]
+        elif move.verb == "is":
+            slots[move.slot] = rng.choice(nodes if here.is_value or rng.random() < 0.4 else world.members(here))
+        else:
+            nodes = [node for node in nodes if world.reach([node], move)]
+            if move.slot and nodes:
+                slots[move.slot] = _limit(world, move, nodes, language, set(slots.values()))
+        if not nodes or "" in slots.values():
             return None
-        answers = {end for node in met for end in moves[node].get(hop, [])} - came_by
-        pattern.append(_edge(world, hop, "?y", "?x"))
-        topic = (
-            phrasing.refer(*spoken[0]) if arm_count == 1 else phrasing.describe(middle_type, conditions, language, rng)
-        )
-        text = phrasing.ask(*hop, topic, language, rng)
-    else:
-        answers = met
-        text = (
-            phrasing.ask(*spoken[0]) if arm_count == 1 else phrasing.ask_for_all(middle_type, conditions, language, rng)
-        )
-    kind = f"{language} {arm_count} arm{' and hop' * has_hop}"
-    question = {"question": phrasing.finish(text, language, rng), "answers": sorted(answers), "pattern": pattern}
-    return question | {"kind": kind} if answers else None
+    return slots if len(set(map(plain_name, slots.values()))) == len(slots) else None
 
 
-def _edge(world: World, move: Move, start: str, end: str) -> tuple[str, str, str]:
-    return world.triple(move[0], *((start, end) if move[1] else (end, start)))
+def _limit(world: World, move: Move, nodes: list[str], language: str, used: set[str]) -> str:
+    rng = world.rng
+    if move.verb == "with":
+        anything = list(world.next[move.relation, not move.forward])
+        options = [end for end in (anything if rng.random() < 0.3 else world.reach(nodes, move)) if end not in used]
+        choice = rng.choice(options or [""])
+        nodes[:] = [node for node in nodes if choice in world.reach([node], move)] or nodes
+        return choice
+    if move.slot in NUMBERS:
+        return names.spell_number(names.number_in(move.ends[1], rng), language, rng)
+    if move.slot == "D":
+        return names.spell_date(language, rng)
+    if move.slot in DATES:
+        return rng.choice(world.reach(nodes, move))[:4] if move.verb == "=" else str(rng.randint(1950, 2020))
+    return rng.choice(list(world.next[move.relation, True]))
 
 
-def _mention(world: World, entity: str, language: str, rng: random.Random) -> str:
-    name = split_qualifier(entity)[0]
-    if entity in world.qualified and rng.random() < 0.7:
-        noun = world.qualified[entity].nouns[language][0]
-        return f"the {noun} {name}" if language == "en" else noun + name
-    if name.isascii() and len(name) > 8 and not any(map(str.isdigit, name)) and rng.random() < 0.05:
-        slip = rng.randrange(1, len(name) - 1)
-        return rng.choice([name[:slip] + name[slip + 1 :], name[:slip] + rng.choice("aeiourn") + name[slip + 1 :]])
-    return name
+def _fill(world: World, text: str, slots: dict[str, str], language: str) -> tuple[str, dict[str, int]]:
+    """The question, and where its numbers are."""
+    rng, filled, places = world.rng, "", {}
+    lower = rng.random() < 0.12
+    for n, part in enumerate(re.split(r"{(\w)}", text)):
+        if n % 2 and part in NUMBERS + DATES:
+            places[part], part = len(filled) + len(slots[part]) - 1, slots[part]
+        elif n % 2:
+            entity, part = slots[part], names.as_typed(plain_name(slots[part]), rng)
+            part = part.replace("_", " ") if rng.random() < 0.6 else part
+            if entity in world.qualified and rng.random() < 0.6:
+                noun = world.qualified[entity].nouns[language][0]
+                part = f"the {noun} {part}" if language == "en" else noun + part
+            elif rng.random() < 0.06 and not filled.endswith(("《", '"', "“")):
+                part = f"《{part}》" if language == "zh" else f'"{part}"'
+        filled += part
+    return filled.lower() if lower else filled, places
+
+
+def _act(world: World, move: Move, other: str | int | None) -> Act:
+    if move.relation is None:
+        return Act(Verb.IS, other=other)
+    predicate, is_reversed = world.predicates[move.relation]
+    return Act(_VERBS[move.verb], predicate, None if is_mutual(move.relation) else move.forward == is_reversed, other)
+
+
+def _typed(world: World, relation: Relation) -> list[Asked]:
+    """Things of another type have the relation too, so that the question's noun is one of its conditions."""
+    rng, others = (
+        world.rng,
+        [r.subject for r in world.predicates if r.subject not in (relation.subject, relation.object)],
+    )
+    targets, asked = list(world.next[relation, False]), []
+    for subject in world.members(rng.choice(others)) if others and targets else ():
+        world.link(relation, subject, rng.choice(targets))
+    move, name = Move("hop", relation, False), world.type_name(relation.subject)
+    for target in targets[:3] if others else ():
+        program = Program("A", (move,), rng.choice(["values", "values", "count"]))
+        each = _instance(world, program, Speaker(_language_of(name), rng).question(program), {"A": target})
+        if each.is_answerable and name.lower()[:-1] in each.text.lower():
+            asked.append(
+                each._replace(acts=(*each.acts, Act(Verb.WITH, world.type_predicate, False, name)), kind="typed")
+            )
+    return asked
+
+
+def _by_value(world: World, relation: Relation, own: list[Relation]) -> list[Asked]:
+    """The relation's objects are stored as plain values, so a chain goes on by their names."""
+    onward = [r for r in own if r.subject is relation.object and r not in world.hidden]
+    if world.predicates[relation][1] or not onward:
+        return []
+    world.by_value, asked = relation, []
+    for _ in range(5):
+        program = Program("A", (Move("hop", relation), Move("hop", world.rng.choice(onward))))
+        each = _instance(world, program, Speaker(_language(world), world.rng).question(program))
+        if each and each.is_answerable:
+            asked.append(
+                each._replace(acts=(each.acts[0], each.acts[1]._replace(verb=Verb.HOP_BY_NAME)), kind="by name")
+            )
+    return asked

@@ -1,89 +1,117 @@
 """Graphs for the public training sets that come with none, or with only the fact that each question asks for.
 
 Each question's entity gets other predicates that occur beside the gold one, so that there is something to rule out.
+A longer question is made by putting "the … of X" in the place of the entity, which teaches chains over thousands of
+predicates, in people's own wording.
 """
 
 import json
 import random
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
-from generated import Facts, Question
+from teaching import Act, Asked
 
-from graphqa.loaders import read_triples
+from graphqa.evaluation.questions import read_labelled
+from graphqa.loaders import Triple, read_triples
 from graphqa.loaders.lines import read_lines
+from graphqa.stages.readings import Verb
 from graphqa.text import key_of
 
-Row = tuple[str, str, str, str]  # question, entity, predicate, answer
 _FREEBASE = "www.freebase.com"
 
 
-def chinese(data: Path, counts: tuple[int, int], rng: random.Random) -> tuple[Facts, list[Question]]:
-    """KgCLUE's and NLPCC 2016's training questions."""
-    kgclue = [
-        (row["question"], *row["pattern"][0][:2], row["answers"][0]) for row in _jsonl(data / "kgclue/train.jsonl.gz")
-    ]
-    lines = [line.rstrip().partition("\t")[2] for _, line in read_lines(data / "nlpcc2016/nlpcc2016.kbqa.train.gz")]
-    triples = [[cell.strip() for cell in line.split("|||")] for line in lines[1::4]]
-    nlpcc = [(q, t[0], t[1], t[2]) for q, t in zip(lines[::4], triples, strict=True) if len(t) == 3 and all(t) and q]
+class Row(NamedTuple):
+    question: str
+    entity: str
+    mention: str
+    predicate: str
 
-    predicates_of, values = defaultdict(list), defaultdict(list)
-    for subject, predicate, value, *_ in read_triples(data / "kgclue/Knowledge.txt"):
+
+class Corpus(NamedTuple):
+    language: str
+    rows: list[Row]
+    rivals: Callable[[str, random.Random], list[str]]
+    values: list[str]
+
+    @property
+    def names(self) -> list[str]:
+        """For invented graphs."""
+        mentions = {row.mention for row in self.rows if 1 < len(row.mention) < (28 if self.language == "en" else 10)}
+        return sorted(name.title() for name in mentions if re.fullmatch(r"[\w ]+", name) and not name.isdigit())
+
+
+def chinese(data: Path) -> Corpus:
+    """KgCLUE's and NLPCC 2016's training questions."""
+    labelled = read_labelled(data / "kgclue/train.jsonl.gz") + read_labelled(data / "nlpcc2016/nlpcc2016.kbqa.train.gz")
+    rows = [Row(row.question, s, re.sub("[（(].*", "", s), p) for row in labelled for s, p, _ in row.pattern or ()]
+    predicates_of = defaultdict(list)
+    for subject, predicate, *_ in read_triples(data / "kgclue/Knowledge.txt"):
         predicates_of[subject].append(predicate)
-        values[predicate].append(value)
-    lists = [predicates for predicates in predicates_of.values() if len(predicates) > 3]
-    beside = defaultdict(list)
+    lists, beside = [predicates for predicates in predicates_of.values() if len(predicates) > 3], defaultdict(list)
     for predicates in lists:
         for predicate in predicates:
             beside[predicate].append(predicates)
-    rows = rng.sample(kgclue, counts[0]) + rng.sample(nlpcc, counts[1])
-    return _pad(rows, lambda gold: rng.choice(beside.get(gold) or lists), lambda p: rng.choice(values[p]), rng)
+    values = [answer for row in labelled for answer in sorted(row.answers)]
+    return Corpus("zh", rows, lambda gold, rng: rng.choice(beside.get(gold) or lists), values)
 
 
-def english(data: Path, count: int, rng: random.Random) -> tuple[Facts, list[Question]]:
+def english(data: Path) -> Corpus:
     """SimpleQuestions' training questions. A relation counts for less the more questions it has."""
-    by_relation = defaultdict(list)
-    for row in _jsonl(data / "simplequestions/train.jsonl.gz"):
-        if (key := key_of(row["mention"] or "")) and key in (key_of(row["question"]) or ""):
-            by_relation[_FREEBASE + row["relation"]].append(row)
-    weighed = [
-        (rng.random() * len(rows) ** 0.6, (row["question"], row["mention"], relation))
-        for relation, rows in by_relation.items()
-        for row in rows
-    ]
-    by_prefix = defaultdict(list)
-    for _, (_, _, relation) in weighed:
+    by_relation, rng = defaultdict(list), random.Random(0)
+    for _, line in read_lines(data / "simplequestions/train.jsonl.gz"):
+        row = json.loads(line)
+        if key_of(row["mention"] or "") and row["mention"] in row["question"]:
+            by_relation[row["relation"]].append(
+                Row(row["question"], row["mention"], row["mention"], _FREEBASE + row["relation"])
+            )
+    rows = [row for own in by_relation.values() for row in rng.sample(own, min(len(own), round(6 * len(own) ** 0.6)))]
+    under = defaultdict(list)
+    for row in rows:
         for depth in (0, 2, 3):
-            by_prefix[tuple(relation.split("/")[:depth])].append(relation)
+            under[tuple(row.predicate.split("/")[:depth])].append(row.predicate)
 
-    def rivals(gold: str) -> list[str]:
-        pools = [by_prefix[tuple(gold.split("/")[:depth])] for depth in (3, 2, 0)]
+    def rivals(gold: str, rng: random.Random) -> list[str]:
+        pools = [under[tuple(gold.split("/")[:depth])] for depth in (3, 2, 0)]
         return [relation for pool, size in zip(pools, (8, 4, 3), strict=True) for relation in rng.choices(pool, k=size)]
 
-    def value(relation: str) -> str:
-        return f"{_FREEBASE}/m/{relation.rpartition('/')[2]}{rng.randrange(300)}"
-
-    rows = [(*row, value(row[2])) for _, row in sorted(weighed)[:count]]
-    return _pad(rows, rivals, value, rng)
+    return Corpus("en", rows, rivals, [f"{_FREEBASE}/m/{n}" for n in range(100_000)])
 
 
-def _pad(
-    rows: list[Row], rivals: Callable[[str], list[str]], value: Callable[[str], str], rng: random.Random
-) -> tuple[Facts, list[Question]]:
-    known: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for _, entity, predicate, answer in rows:
-        known[entity, predicate].add(answer)
-    for _, entity, gold, _ in rows:
-        others = sorted(set(rivals(gold)))
-        for predicate in rng.sample(others, min(len(others), rng.randint(2, 14))):
-            known.setdefault((entity, predicate), {value(predicate)})
-    questions = [
-        {"question": question, "answers": sorted(known[entity, predicate]), "pattern": [[entity, predicate, "?x"]]}
-        for question, entity, predicate, _ in rows
-    ]
-    return [(*key, answer) for key, answers in known.items() for answer in sorted(answers)], questions
+def padded(corpus: Corpus, rows: list[Row], hops: int, rng: random.Random) -> tuple[list[Triple], list[Asked]]:
+    """Each question with this many hops before its own."""
+    triples, asked, is_plain = [], [], rng.random() < 0.6
 
+    def spell(predicate: str) -> str:
+        return predicate.rpartition("/")[2] if is_plain and predicate.startswith(_FREEBASE) else predicate
 
-def _jsonl(path: Path) -> list[Question]:
-    return [json.loads(line) for _, line in read_lines(path)]
+    for row in rows:
+        chain = [*(rng.choice(corpus.rows).predicate for _ in range(hops)), row.predicate]
+        nodes, topic = [row.entity, *rng.sample(corpus.values, hops + 1)], row.mention
+        for node, predicate, end in zip(nodes, chain, nodes[1:], strict=False):
+            # The chain's other predicates are at hand too, so that their order matters.
+            others = sorted(set(corpus.rivals(predicate, rng)))
+            others = rng.sample(others, min(len(others), rng.randint(2, 12))) + [p for p in chain if rng.random() < 0.5]
+            triples.append(Triple(node, spell(predicate), end))
+            for other in dict.fromkeys(name for name in map(spell, others) if name != spell(predicate)):
+                triples.append(Triple(node, other, beyond := rng.choice(corpus.values)))
+                triples += [
+                    Triple(beyond, spell(p), rng.choice(corpus.values)) for p in chain if hops and rng.random() < 0.4
+                ]
+        for role in (predicate.rpartition("/")[2].replace("_", " ") for predicate in chain[:-1]):
+            topic = (
+                f"{topic}的{role}"
+                if corpus.language == "zh"
+                else rng.choice([f"the {role} of {topic}", f"{topic}'s {role}"])
+            )
+        if row.mention in row.question or not hops:
+            text = row.question.replace(f"《{row.mention}》" if hops else "\0", row.mention).replace(
+                row.mention, topic, 1
+            )
+            asked.append(
+                Asked(text[:300], (row.entity,), tuple(Act(Verb.HOP, spell(predicate)) for predicate in chain))
+            )
+    return triples, asked

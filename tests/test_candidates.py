@@ -12,7 +12,11 @@ def readings(kb, question):
     """The answers of each candidate pattern."""
     graph = kb._graph()
     proposal = propose(graph, link_exactly(graph, read_question(question)))
-    patterns = {proposal.pattern(candidate): candidate.meets_hub for candidate in proposal.candidates if candidate.arms}
+    patterns = {
+        proposal.pattern(candidate): candidate.meets_hub
+        for candidate in proposal.candidates
+        if not candidate.is_refusal
+    }
     return {
         canonical(pattern.triples()): {row["x"].text for row in graph.bindings(pattern, by_type)}
         for pattern, by_type in patterns.items()

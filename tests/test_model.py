@@ -1,6 +1,7 @@
 import json
 import shutil
 
+import format_1
 import pytest
 import torch
 
@@ -9,6 +10,7 @@ from graphqa import InputError, ModelError, demo
 from graphqa.model.files import SHIPPED, Manifest, fetch_base
 from graphqa.model.scorer import Scorer
 from graphqa.training import Recipe, Source, loop, train
+from graphqa.training.ranking import Ranking
 
 # A wording that nothing but these questions can explain.
 WRITERS = {"鲁迅": "绍兴", "老舍": "北京", "曹雪芹": "南京", "钱锺书": "无锡", "杨绛": "北京", "周作人": "绍兴"}
@@ -18,10 +20,9 @@ def test_the_encoder_is_the_base_model():
     from transformers import BertModel
 
     base, texts = Scorer(Manifest(), "cpu").base, ["出生地", "date of first issue"]
-    tokens = base.read(texts)
-    ids = torch.tensor([encoding.ids for encoding in tokens.encodings])
+    tokens = base.tokenize(texts)
     with torch.no_grad():
-        states = BertModel.from_pretrained(fetch_base(Manifest()))(ids, ~tokens.padding).last_hidden_state
+        states = BertModel.from_pretrained(fetch_base(Manifest()))(tokens.ids, ~tokens.padding).last_hidden_state
     expected = torch.nn.functional.normalize((states * ~tokens.padding[..., None]).sum(1), dim=-1)
     assert torch.allclose(base.embed(texts), expected, atol=1e-4)
 
@@ -40,9 +41,17 @@ def test_bad_models_and_devices(tmp_path):
     (tmp_path / "weights.safetensors").write_bytes(b"cut")
     with pytest.raises(ModelError, match="missing or damaged"):
         Scorer.load(tmp_path)
-    (tmp_path / "manifest.json").write_text('{"format": 2}')
+    (tmp_path / "manifest.json").write_text('{"format": 3}')
     with pytest.raises(ModelError, match="upgrade graphqa"):
         Scorer.load(tmp_path)
+
+
+def test_a_model_of_format_1_answers_as_it_did(demo_kb, tmp_path):
+    format_1.write_model(tmp_path)
+    with graphqa.connect(demo.default_folder(), model=tmp_path, device="cpu") as kb:
+        for question, (path, confidence) in format_1.ANSWERS.items():
+            answer = kb.ask(question, min_confidence=0)
+            assert (str(answer.path), answer.confidence) == (path, pytest.approx(confidence, rel=0.01))
 
 
 @pytest.fixture
@@ -65,18 +74,19 @@ def test_training_learns_from_answers_alone(cli, demo_kb, questions, tmp_path):
 def test_an_interrupted_run_resumes_to_the_same_weights(demo_kb, questions, tmp_path, monkeypatch):
     recipe = Recipe([Source(questions, demo.default_folder())], epochs=2)
     train(recipe, tmp_path / "whole", device="cpu")
-    measure, seen = loop._measure, []
+    forward, steps = Ranking.forward, []
 
-    def interrupt_once(scorer, dev, when):
-        seen.append(when)
-        if len(seen) == 3:
+    def interrupt_once(task, inputs):
+        steps.append(len(steps))
+        if len(steps) == 5:  # in the middle of the second epoch
             raise KeyboardInterrupt
-        return measure(scorer, dev, when)
+        return forward(task, inputs)
 
-    monkeypatch.setattr(loop, "_measure", interrupt_once)
+    monkeypatch.setattr(Ranking, "forward", interrupt_once)
+    monkeypatch.setattr(loop, "_CHECKPOINT_S", 0)
     with pytest.raises(KeyboardInterrupt):
         train(recipe, tmp_path / "resumed", device="cpu")
     train(recipe, tmp_path / "resumed", device="cpu")
-    assert seen == ["Before", "After epoch 1", "After epoch 2", "After epoch 2"]
+    assert len(steps) == 2 * 3 + 1
     weights = [(tmp_path / name / "weights.safetensors").read_bytes() for name in ("whole", "resumed")]
     assert weights[0] == weights[1]

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import graphqa
 from graphqa import InputError, StoreError
 from graphqa.pattern import Edge, Pattern, Predicate, Term
+from graphqa.queries import display_cypher
 from graphqa.store import loading
 
 OLD = [("姚明", "妻子", "叶莉")]
@@ -144,6 +145,6 @@ def test_a_later_format_is_refused(uri_kb, server, write):
 def test_any_name_stays_text_in_an_answers_cypher(uri_kb, name):
     uri_kb.driver.execute_query("MATCH (n) DETACH DELETE n")
     uri_kb.driver.execute_query("CREATE (:Term {id: 1, name: $name})-[:FACT {p: 0}]->(:Term)", name=name)
-    cypher = Pattern((Edge(Term(1, name, name), Predicate(0, "p", "p", "FACT", False), "x"),)).display_cypher()
+    cypher = display_cypher(Pattern((Edge(Term(1, name, name), Predicate(0, "p", "p", "FACT", False), "x"),)))
     assert not set(cypher) & set("&#;")
     assert len(uri_kb.driver.execute_query(cypher).records) == 1

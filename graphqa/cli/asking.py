@@ -7,19 +7,19 @@ from typing import Annotated
 import typer
 
 from graphqa import InputError
-from graphqa.cli.options import AsJson, Device, Kb, MinConfidence, Model, open_kb
+from graphqa.cli.options import AsJson, Device, Kb, MinConfidence, Model, System, open_kb
 from graphqa.cli.output import printable, show, to_json
 from graphqa.connection import folder_of
 from graphqa.progress import say
 from graphqa.store.schema import SHARED_TYPE_STYLE
 
 
-def demo(kb: Kb = None, model: Model = None, device: Device = None) -> None:
+def demo(kb: Kb = None, model: Model = None, system: System = None, device: Device = None) -> None:
     """Load a small bilingual KB, ask it a few questions, and print their Browser links."""
     from graphqa import demo
 
     target = kb or str(demo.default_folder())
-    with open_kb(target, model=model, device=device) as base:
+    with open_kb(target, model=model, system=system, device=device) as base:
         demo.load(base)
         for answer in base.ask_many(demo.QUESTIONS):
             show(answer, with_question=True)
@@ -33,6 +33,7 @@ def ask(
     min_confidence: MinConfidence = None,
     kb: Kb = None,
     model: Model = None,
+    system: System = None,
     device: Device = None,
 ) -> None:
     """Answer a question, or a file of them."""
@@ -42,7 +43,7 @@ def ask(
     if (question is None) == (file is None):
         raise InputError("Give either a question or --file.")
     questions = read_questions(file) if file else [check_question(question or "")]
-    with open_kb(kb, model=model, device=device) as base:
+    with open_kb(kb, model=model, system=system, device=device) as base:
         for answer in base.ask_many(questions, min_confidence=min_confidence):
             if as_json:
                 print(to_json(answer.to_dict()))
@@ -51,12 +52,16 @@ def ask(
 
 
 def browse(
-    question: Annotated[str | None, typer.Argument()] = None, kb: Kb = None, model: Model = None, device: Device = None
+    question: Annotated[str | None, typer.Argument()] = None,
+    kb: Kb = None,
+    model: Model = None,
+    system: System = None,
+    device: Device = None,
 ) -> None:
     """Open Neo4j Browser on the KB, or on a question's answer, and say how to log in."""
     import webbrowser
 
-    with open_kb(kb, model=model, device=device) as base:
+    with open_kb(kb, model=model, system=system, device=device) as base:
         answer = None if question is None else base.ask(question)
         url = (answer and answer.browser_url) or base.browser_url
         if answer is not None:

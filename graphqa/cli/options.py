@@ -11,9 +11,11 @@ import typer
 import graphqa
 from graphqa.connection import folder_of
 from graphqa.progress import say
+from graphqa.systems import NAMES
 
 Kb = Annotated[str | None, typer.Option(metavar="FOLDER_OR_URI", help="The KB. Default: one in your data directory.")]
 Model = Annotated[Path | None, typer.Option(help="A folder that `graphqa train` wrote. Default: the shipped model.")]
+System = Annotated[str | None, typer.Option(metavar="NAME", help=f"{', '.join(NAMES)}. Default: the model's own.")]
 Device = Annotated[str | None, typer.Option(help="cpu, cuda or mps. Default: a GPU if there is one.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, one object a line.")]
 MinConfidence = Annotated[float | None, typer.Option(help="Refuse answers less likely than this, from 0 to 1.")]

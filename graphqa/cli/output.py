@@ -18,9 +18,16 @@ def print_fields(fields: dict[str, Any], as_json: bool) -> None:
     def spell(value: Any) -> str:
         if isinstance(value, dict):
             return ", ".join(f"{name} {spell(item)}" for name, item in value.items())
+        if isinstance(value, tuple):
+            return " to ".join(map(spell, value))
         return f"{value:.4f}" if isinstance(value, float) else str(value)
 
-    lines = [f"{name.replace('_', ' ')}: {spell(value)}" for name, value in fields.items() if value not in (None, {})]
+    lines = []
+    for name, value in fields.items():
+        if isinstance(value, list):
+            lines += [f"{name.replace('_', ' ')}:"] * bool(value) + [f"  {spell(row)}" for row in value]
+        elif value not in (None, {}):
+            lines.append(f"{name.replace('_', ' ')}: {spell(value)}")
     print(to_json(fields) if as_json else "\n".join(map(printable, lines)))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from graphqa.evaluation.questions import Labelled, canonical
-from graphqa.stages.candidates import Proposal
+from graphqa.stages.readings import Proposal, Verb
 
 
 def f1(found: Collection[str], gold: Collection[str]) -> float:
@@ -14,11 +14,13 @@ def f1(found: Collection[str], gold: Collection[str]) -> float:
 
 def gold_candidates(proposal: Proposal, labelled: Labelled) -> list[int]:
     """The candidates whose pattern is the gold one."""
-    terms = labelled.terms
+    terms, predicates = labelled.terms, sorted(predicate for _, predicate, _ in labelled.pattern or ())
     return [
         n
         for n, candidate in enumerate(proposal.candidates)
-        if candidate.arms
+        if not candidate.is_refusal
         and all(link.entry.term.text in terms for link in candidate.links)
+        and all(move.verb in (Verb.HOP, Verb.WITH) for move in candidate.moves)
+        and sorted(proposal.predicates[step // 2].text for step in candidate.steps) == predicates
         and canonical(proposal.pattern(candidate).triples()) == labelled.pattern
     ]

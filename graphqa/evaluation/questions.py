@@ -1,4 +1,4 @@
-"""Read questions with their gold answers, from JSONL or from CCKS's own format."""
+"""Read questions with their gold answers, from JSONL or from the files of CCKS, NLPCC 2016 or SimpleQuestions."""
 
 import json
 import re
@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from graphqa.errors import InputError
+from graphqa.loaders import freebase
 from graphqa.loaders.files import StrPath
 from graphqa.loaders.lines import Line, bad_row, read_lines
 from graphqa.stages.mentions import check_question
@@ -14,6 +15,7 @@ from graphqa.stages.mentions import check_question
 Triples = frozenset[tuple[str, str, str]]
 
 _CCKS_QUESTION = re.compile(r"q\d+\s*[:：]?", re.IGNORECASE)
+_NLPCC_LINE = re.compile(r"<(question|triple|answer) id=\d+>\s*(.*)")
 _SPARQL_TERM = re.compile(r'<[^>]*>|"[^"]*"|\?\w+|[A-Za-z]+')
 
 
@@ -31,8 +33,9 @@ class Labelled:
 
 
 def canonical(triples: list[tuple[str, str, str]], answer: str = "?x") -> Triples:
-    """Name the answer `?x`, and other variables `?y1`, `?y2`… as they occur."""
+    """Name the answer `?x`, and other variables `?y1`, `?y2`… as they occur, from the edges that have a term."""
     names = {answer: "?x"}
+    triples = sorted(triples, key=lambda triple: _is_variable(triple[0]) and _is_variable(triple[2]))
 
     def rename(term: str) -> str:
         return names.setdefault(term, f"?y{len(names)}") if _is_variable(term) else term
@@ -41,24 +44,32 @@ def canonical(triples: list[tuple[str, str, str]], answer: str = "?x") -> Triple
 
 
 def read_labelled(file: StrPath) -> list[Labelled]:
-    lines = _filled_lines(file)
+    lines = filled_lines(file)
     if lines[0][1].startswith("{"):
         return [_from_json(file, number, text) for number, text in lines]
+    if _NLPCC_LINE.match(lines[0][1]):
+        return list(_from_nlpcc(file, lines))
+    if lines[0][1].startswith(freebase.PREFIX):
+        return [_from_simple_questions(file, number, text) for number, text in lines]
     return list(_from_ccks(file, lines))
+
+
+def is_nlpcc(file: StrPath) -> bool:
+    return _NLPCC_LINE.match(filled_lines(file)[0][1]) is not None
 
 
 def read_questions(file: StrPath) -> list[str]:
     """A question a line, or JSONL."""
-    lines = _filled_lines(file)
+    lines = filled_lines(file)
     is_json = lines[0][1].startswith("{")
-    return [_checked(file, n, _json_object(file, n, text).get("question") if is_json else text) for n, text in lines]
+    return [_checked(file, n, json_object(file, n, text).get("question") if is_json else text) for n, text in lines]
 
 
 def _is_variable(term: str) -> bool:
     return re.fullmatch(r"\?\w+", term, re.ASCII) is not None
 
 
-def _filled_lines(file: StrPath) -> list[Line]:
+def filled_lines(file: StrPath) -> list[Line]:
     if not (lines := [(number, text.strip()) for number, text in read_lines(file) if text.strip()]):
         raise InputError(f"{file} is empty; check that it is the right file.")
     return lines
@@ -73,7 +84,7 @@ def _checked(file: StrPath, number: int, question: Any) -> str:
         raise InputError(f"{file}, line {number}: {error}") from error
 
 
-def _json_object(file: StrPath, number: int, text: str) -> dict[str, Any]:
+def json_object(file: StrPath, number: int, text: str) -> dict[str, Any]:
     try:
         row = json.loads(text, parse_int=str, parse_float=str)  # answers are terms, so 1.50 stays as written
     except ValueError:
@@ -84,7 +95,7 @@ def _json_object(file: StrPath, number: int, text: str) -> dict[str, Any]:
 
 
 def _from_json(file: StrPath, number: int, text: str) -> Labelled:
-    row = _json_object(file, number, text)
+    row = json_object(file, number, text)
     answers, pattern = row.get("answers"), row.get("pattern")
     if not (isinstance(answers, list) and all(isinstance(answer, str | bool) for answer in answers)):
         raise bad_row(file, number, '"answers" must be a list of strings')
@@ -114,6 +125,28 @@ def _from_ccks(file: StrPath, lines: list[Line]) -> Iterator[Labelled]:
         answers = [_bare(answer.strip()) for _, text in rest[1:] for answer in text.split("\t") if answer.strip()]
         question = _checked(file, number, _CCKS_QUESTION.sub("", question, count=1))
         yield Labelled(question, frozenset(answers), _sparql_pattern(rest[0][1]))
+
+
+def _from_nlpcc(file: StrPath, lines: list[Line]) -> Iterator[Labelled]:
+    """Blocks of a question, its triple where the file has those, and its answers."""
+    question, pattern = "", None
+    for number, text in lines:
+        if not (line := _NLPCC_LINE.match(text)):
+            if text.strip("="):
+                raise bad_row(file, number, "expected <question id=…>, <triple id=…> or <answer id=…>")
+        elif line[1] == "question":
+            question, pattern = line[2], None
+        elif line[1] == "triple":
+            subject, predicate, *_ = [*(cell.strip() for cell in line[2].split("|||")), ""]
+            pattern = canonical([(subject, predicate, "?x")]) if subject and predicate else None
+        elif question:
+            yield Labelled(_checked(file, number, question), frozenset(filter(None, line[2].split("\t"))), pattern)
+
+
+def _from_simple_questions(file: StrPath, number: int, text: str) -> Labelled:
+    if len(cells := text.split("\t", 3)) != 4:
+        raise bad_row(file, number, "expected a subject, a relation, an object and a question, separated by tabs")
+    return Labelled(_checked(file, number, cells[3]), frozenset(cells[2:3]), canonical([(cells[0], cells[1], "?x")]))
 
 
 def _sparql_pattern(query: str) -> Triples | None:

@@ -10,17 +10,7 @@ from torch import Tensor
 from graphqa.model.features import Array, Features
 
 
-class Encoded(NamedTuple):
-    """A question as the frozen layers leave it. Training keeps these, so those layers run once."""
-
-    features: Features
-    states: Tensor  # [tokens, width]
-    token_offsets: Array  # [tokens, 2] characters
-
-
 class Batch(NamedTuple):
-    states: Tensor
-    token_padding: Tensor
     pooling: Tensor  # [questions, words, tokens]
     word_features: Tensor
     word_padding: Tensor
@@ -29,7 +19,6 @@ class Batch(NamedTuple):
     link_mention: Tensor
     link_features: Tensor
     link_context: Tensor
-    predicate_vectors: Tensor
     predicate_question: Tensor
     predicate_match: Tensor
     predicate_features: Tensor
@@ -41,18 +30,20 @@ class Batch(NamedTuple):
     candidate_steps: Tensor
     candidate_shape: Tensor
     candidate_features: Tensor
+    candidate_outcomes: Tensor
+
+    def to(self, device: torch.device) -> "Batch":
+        return Batch(*(tensor.to(device, non_blocking=True) for tensor in self))
 
 
-def collate(questions: Sequence[Encoded], predicate_vectors: Tensor) -> Batch:
-    """`predicate_vectors` has a row for each predicate of each question, in order."""
-    parts = [question.features for question in questions]
+def collate(parts: Sequence[Features], token_offsets: Sequence[Array]) -> Batch:
+    """`token_offsets` has the characters of each question's tokens."""
     word_counts = np.array([len(part.word_offsets) for part in parts])
-    token_counts = np.array([len(question.states) for question in questions])
-    words, tokens = word_counts.max(), token_counts.max()
+    words = word_counts.max()
 
     def tensor(array: Array) -> Tensor:
         kind = {"f": torch.float32, "b": torch.bool}.get(array.dtype.kind, torch.int64)
-        return torch.from_numpy(array).to(predicate_vectors.device, kind)
+        return torch.from_numpy(array).to(kind)
 
     def joined(arrays: Sequence[Array]) -> Tensor:
         return tensor(np.concatenate(arrays))
@@ -70,18 +61,14 @@ def collate(questions: Sequence[Encoded], predicate_vectors: Tensor) -> Batch:
         starts = np.cumsum([0, *map(len, into[:-1])])
         return joined([np.where(i < 0, -1, i.astype(np.int64) + n) for i, n in zip(indices, starts, strict=True)])
 
-    pooling = np.zeros((len(parts), words, tokens), np.float32)
-    for weights, (features, _, token) in zip(pooling, questions, strict=True):
-        word = features.word_offsets
-        overlaps = (word[:, :1] < token[:, 1]) & (token[:, 0] < word[:, 1:])
-        weights[: len(word), : len(token)] = overlaps / overlaps.sum(1, keepdims=True).clip(1)
+    def widened(tables: Sequence[Array]) -> list[Array]:
+        width = max(table.shape[1] for table in tables)
+        return [np.hstack([table, np.full((len(table), width - table.shape[1]), -1, np.int16)]) for table in tables]
 
     column = dict(zip(Features._fields, zip(*parts, strict=True), strict=True))
     steps = column["steps"]
     return Batch(
-        states=torch.nn.utils.rnn.pad_sequence([question.states for question in questions], batch_first=True).float(),
-        token_padding=tensor(np.arange(tokens) >= token_counts[:, None]),
-        pooling=tensor(pooling),
+        pooling=tensor(pooling(column["word_offsets"], token_offsets)),
         word_features=by_word([array[None] for array in column["word_features"]]),
         word_padding=tensor(np.arange(words) >= word_counts[:, None]),
         mentions=joined(column["mentions"]),
@@ -89,7 +76,6 @@ def collate(questions: Sequence[Encoded], predicate_vectors: Tensor) -> Batch:
         link_mention=shifted(column["link_mention"], column["mentions"]),
         link_features=joined(column["link_features"]),
         link_context=by_word(column["link_context"]),
-        predicate_vectors=predicate_vectors,
         predicate_question=owner(column["predicate_match"]),
         predicate_match=by_word(column["predicate_match"]),
         predicate_features=joined(column["predicate_features"]),
@@ -97,8 +83,18 @@ def collate(questions: Sequence[Encoded], predicate_vectors: Tensor) -> Batch:
         step_predicate=shifted([array[:, 1] for array in steps], column["predicate_match"]),
         step_role=joined([array[:, 2] for array in steps]),
         candidate_question=owner(column["candidate_shape"]),
-        candidate_links=shifted(column["candidate_links"], column["link_mention"]),
-        candidate_steps=shifted(column["candidate_steps"], steps),
+        candidate_links=shifted(widened(column["candidate_links"]), column["link_mention"]),
+        candidate_steps=shifted(widened(column["candidate_steps"]), steps),
         candidate_shape=joined(column["candidate_shape"]),
         candidate_features=joined(column["candidate_features"]),
+        candidate_outcomes=joined(column["candidate_outcomes"]),
     )
+
+
+def pooling(word_offsets: Sequence[Array], token_offsets: Sequence[Array]) -> Array:
+    """Weights [texts, words, tokens] that make each word the mean of the tokens that it overlaps."""
+    weights = np.zeros((len(word_offsets), max(map(len, word_offsets)), max(map(len, token_offsets))), np.float32)
+    for row, word, token in zip(weights, word_offsets, token_offsets, strict=True):
+        overlaps = (word[:, :1] < token[:, 1]) & (token[:, 0] < word[:, 1:])
+        row[: len(word), : len(token)] = overlaps / overlaps.sum(1, keepdims=True).clip(1)
+    return weights

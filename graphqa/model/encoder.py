@@ -6,15 +6,17 @@ Questions pass through a trained copy of its top layers. The layers are torch's,
 
 import copy
 import json
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import torch
 from safetensors.torch import load_file
-from tokenizers import Encoding, Tokenizer
+from tokenizers import Tokenizer
 from torch import Tensor, nn
 
 from graphqa.errors import ModelError
+from graphqa.model.features import Array
 
 _LAYER_NAMES = {
     "self_attn.out_proj": "attention.output.dense",
@@ -25,11 +27,10 @@ _LAYER_NAMES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Tokens:
-    states: Tensor  # [texts, tokens, width], from the shared layers
-    padding: Tensor  # [texts, tokens]
-    encodings: list[Encoding]
+class Tokens(NamedTuple):
+    ids: Tensor  # [texts, tokens]
+    padding: Tensor
+    offsets: list[Array]  # for each text, its tokens' characters
 
 
 class BaseEncoder(nn.Module):
@@ -61,18 +62,25 @@ class BaseEncoder(nn.Module):
     def copy_top(self) -> nn.ModuleList:
         return copy.deepcopy(self.top).requires_grad_(True)
 
-    def read(self, texts: list[str]) -> Tokens:
+    def tokenize(self, texts: list[str]) -> Tokens:
         encodings = self.tokenizer.encode_batch(texts)
-        device = self.places.weight.device
-        ids = torch.tensor([encoding.ids for encoding in encodings], device=device)
-        padding = torch.tensor([encoding.attention_mask for encoding in encodings], device=device) == 0
+        return Tokens(
+            torch.tensor([encoding.ids for encoding in encodings]),
+            torch.tensor([encoding.attention_mask for encoding in encodings]) == 0,
+            [np.array(encoding.offsets[: sum(encoding.attention_mask)]) for encoding in encodings],
+        )
+
+    @torch.no_grad()
+    def read(self, tokens: Tokens) -> tuple[Tensor, Tensor]:
+        """The states that the shared layers leave, and their padding."""
+        ids, padding = (tensor.to(self.places.weight.device) for tensor in (tokens.ids, tokens.padding))
         states = self.norm(self.words(ids) + self.places.weight[: ids.shape[1]])
-        return Tokens(run_layers(self.shared, states, padding), padding, encodings)
+        return run_layers(self.shared, states, padding), padding
 
     def embed(self, texts: list[str]) -> Tensor:
         """A unit vector for each text."""
-        tokens = self.read(texts)
-        states = run_layers(self.top, tokens.states, tokens.padding).masked_fill(tokens.padding[..., None], 0)
+        states, padding = self.read(self.tokenize(texts))
+        states = run_layers(self.top, states, padding).masked_fill(padding[..., None], 0)
         return nn.functional.normalize(states.sum(1).float(), dim=-1)
 
 

@@ -9,7 +9,8 @@ from typing import Any
 from graphqa.errors import DownloadError, ModelError
 from graphqa.progress import say
 
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
+DEFAULT_SYSTEM = "default"
 SHIPPED = Path(__file__).parent / "shipped"
 MANIFEST = "manifest.json"
 WEIGHTS = "weights.safetensors"
@@ -21,6 +22,10 @@ class Manifest:
     base: str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
     revision: str = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
     tuned_layers: int = 4
+    head_width: int = 128
+    temperature: float = 1.0
+    refusal_bias: float = 0.0
+    system: str = DEFAULT_SYSTEM
     training: dict[str, Any] = field(default_factory=dict)
     format: int = MODEL_FORMAT
 
@@ -28,7 +33,7 @@ class Manifest:
     def read(cls, folder: Path) -> "Manifest":
         try:
             fields = json.loads((folder / MANIFEST).read_bytes())
-            if fields["format"] != MODEL_FORMAT:
+            if fields["format"] not in range(1, MODEL_FORMAT + 1):
                 raise ModelError(f"{folder} has model format {fields['format']}; upgrade graphqa to open it.")
             return cls(**fields)
         except (OSError, ValueError, KeyError, TypeError) as error:
@@ -48,6 +53,8 @@ def fetch_base(manifest: Manifest) -> Path:
     """Return the base model's folder. Once it is in the hub's cache, the network is not touched."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
+    if Path(manifest.base).is_absolute():
+        return Path(manifest.base)
     for name in _BASE_FILES:
         path = try_to_load_from_cache(manifest.base, name, revision=manifest.revision)
         if not isinstance(path, str):

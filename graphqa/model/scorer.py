@@ -1,9 +1,11 @@
-"""Give each candidate of a question its probability."""
+"""Load a model, and score questions' candidates with it."""
 
+import dataclasses
 import itertools
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -12,12 +14,13 @@ from safetensors.torch import load_file, save
 from torch import Tensor
 
 from graphqa.errors import ModelError
-from graphqa.model.batch import Encoded, collate
+from graphqa.model.batch import collate
 from graphqa.model.encoder import BaseEncoder
-from graphqa.model.features import Array, Sample, describe
-from graphqa.model.files import WEIGHTS, Manifest, fetch_base
+from graphqa.model.features import Array, describe, is_refusal
+from graphqa.model.files import MODEL_FORMAT, WEIGHTS, Manifest, fetch_base
+from graphqa.model.migration import from_format_1
 from graphqa.model.network import Network
-from graphqa.stages.candidates import Proposal
+from graphqa.stages.readings import Proposal
 
 _CACHED_VECTORS = 100_000
 
@@ -37,49 +40,55 @@ def _base_encoder(folder: Path, tuned_layers: int, device: torch.device) -> Base
     return BaseEncoder(folder, tuned_layers).to(device)
 
 
+class Encoded(NamedTuple):
+    """A question as BERT read it. Every round of the search shares this."""
+
+    states: Tensor
+    offsets: Array
+
+
 class Scorer:
     def __init__(self, manifest: Manifest, device: str | None = None) -> None:
         """An untrained scorer."""
         self.manifest = manifest
         self.device = choose_device(device)
         self.base = _base_encoder(fetch_base(manifest), manifest.tuned_layers, self.device)
-        self.network = Network(self.base.copy_top(), self.base.width).to(self.device).eval()
+        self.network = Network(self.base.copy_top(), self.base.width, manifest.head_width).to(self.device).eval()
         self._vectors: dict[str, Tensor] = {}
 
     @classmethod
     def load(cls, folder: Path, device: str | None = None) -> "Scorer":
-        scorer = cls(Manifest.read(folder), device)
+        manifest = Manifest.read(folder)
+        scorer = cls(dataclasses.replace(manifest, format=MODEL_FORMAT), device)
         try:
-            scorer.network.load_state_dict(load_file(folder / WEIGHTS))
-        except (OSError, RuntimeError, SafetensorError) as error:
+            weights = load_file(folder / WEIGHTS)
+            scorer.network.load_state_dict(from_format_1(weights, scorer.network) if manifest.format == 1 else weights)
+        except (OSError, KeyError, RuntimeError, SafetensorError) as error:
             raise ModelError(f"{folder / WEIGHTS} is missing or damaged; copy or train the model again.") from error
         return scorer
 
     def save(self, folder: Path) -> None:
-        partial = folder / f"{WEIGHTS}.part"
-        partial.write_bytes(save({name: value.half().cpu() for name, value in self.network.state_dict().items()}))
-        partial.replace(folder / WEIGHTS)
-        self.manifest.write(folder)
+        (folder / WEIGHTS).write_bytes(save({n: value.half().cpu() for n, value in self.network.state_dict().items()}))
 
     @torch.inference_mode()
-    def score(self, proposals: Sequence[Proposal]) -> list[Array]:
-        samples = [describe(proposal) for proposal in proposals if proposal.links]
-        logits = iter(self.logits(samples, self.encode(samples)) if samples else [])
-        # With nothing linked, the one candidate is the refusal.
-        return [next(logits).softmax(0).cpu().numpy() if p.links else np.ones(1, np.float32) for p in proposals]
+    def read(self, questions: list[str]) -> list[Encoded]:
+        tokens = self.base.tokenize(questions)
+        states = self.network.read(*self.base.read(tokens))
+        return [Encoded(row[: len(offsets)], offsets) for row, offsets in zip(states, tokens.offsets, strict=True)]
 
-    def logits(self, samples: Sequence[Sample], encoded: Sequence[Encoded]) -> list[Tensor]:
-        batch = collate(encoded, self.vectors([wording for sample in samples for wording in sample.wordings]))
-        return list(self.network(batch).split([len(sample.features.candidate_shape) for sample in samples]))
-
-    @torch.no_grad()
-    def encode(self, samples: Sequence[Sample]) -> list[Encoded]:
-        tokens = self.base.read([sample.text for sample in samples])
-        lengths = [sum(encoding.attention_mask) for encoding in tokens.encodings]
-        return [
-            Encoded(sample.features, states[:length], np.array(encoding.offsets[:length]))
-            for sample, states, encoding, length in zip(samples, tokens.states, tokens.encodings, lengths, strict=True)
-        ]
+    @torch.inference_mode()
+    def score(self, proposals: Sequence[Proposal], encoded: Sequence[Encoded]) -> list[Array]:
+        """For each proposal, calibrated logits by candidate and outcome."""
+        if not proposals:
+            return []
+        samples = [describe(proposal) for proposal in proposals]
+        batch = collate([sample.features for sample in samples], [question.offsets for question in encoded])
+        tokens = torch.nn.utils.rnn.pad_sequence([question.states for question in encoded], batch_first=True)
+        vectors = self.vectors([wording for sample in samples for wording in sample.wordings])
+        logits = self.network(batch.to(self.device), tokens, vectors).cpu()
+        logits[:, 0] += self.manifest.refusal_bias * is_refusal(batch.candidate_shape)
+        ends = np.cumsum([len(proposal.candidates) for proposal in proposals])
+        return np.split((logits / self.manifest.temperature).numpy(), ends[:-1])
 
     @torch.no_grad()
     def vectors(self, wordings: Sequence[str]) -> Tensor:
@@ -87,7 +96,7 @@ class Scorer:
             self._vectors = {}
         cache = self._vectors
         missing = iter(sorted({wording for wording in wordings if wording not in cache}, key=lambda w: (len(w), w)))
-        while chunk := list(itertools.islice(missing, 64)):
+        while chunk := list(itertools.islice(missing, 64 if self.device.type == "cpu" else 1024)):
             cache.update(zip(chunk, self.base.embed(chunk), strict=True))
         if not wordings:
             return torch.zeros(0, self.base.width, device=self.device)

@@ -1,75 +1,48 @@
-"""Enumerate the readings of a question that the graph supports.
+"""Enumerate the readings of one and two hops that the graph supports, and the refusals that compete with them."""
 
-One shape covers the eight templates of Zhang et al.'s Table 1: arms from linked terms meet at a node, and one more hop
-may follow. One arm is types 1 and 2; an arm and a hop, types 3, 4 and 6; two arms, types 5, 7 and 8.
-"""
-
+import dataclasses
 import heapq
 import itertools
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
-from typing import NamedTuple
 
-from graphqa.pattern import ANSWER, Edge, Pattern, Predicate, Term
-from graphqa.stages.linking import Link, Linked
+from graphqa.pattern import Predicate
+from graphqa.stages.linking import Link, Linked, link_exactly, link_nearly
 from graphqa.stages.mentions import Question
+from graphqa.stages.readings import MAX_ARMS, Arm, Candidate, Proposal
 from graphqa.store.graph import HUB_DEGREE, Entry, Graph, Step, Tails
 from graphqa.text import spell_out, word_texts
 
-MAX_ARMS = 3
 # By the number of arms and whether a hop follows.
 _KEPT = {(1, False): 200, (1, True): 300, (2, False): 60, (2, True): 80, (3, False): 20, (3, True): 20}
 _PAIRS = 60
 _JOIN_EDGES = 3 * HUB_DEGREE
 _HUB_STEPS = 3
-
-
-class Arm(NamedTuple):
-    link: Link
-    step: Step
-
-
-class Candidate(NamedTuple):
-    """A reading. One without arms says that the KB can't answer, and `links` is what it still recognises."""
-
-    links: tuple[Link, ...]
-    arms: tuple[Arm, ...] = ()
-    hop: Step | None = None
-    tails: Tails = Tails()  # where the arms meet
-
-    @property
-    def steps(self) -> list[Step]:
-        return [arm.step for arm in self.arms] + ([] if self.hop is None else [self.hop])
-
-    @property
-    def meets_hub(self) -> bool:
-        return max(self.tails.degree * (self.hop is not None), *(link.entry.degree for link in self.links)) > HUB_DEGREE
-
-
-@dataclass(frozen=True, slots=True)
-class Proposal:
-    """All that the model needs to score a question."""
-
-    question: Question
-    links: list[Link]
-    candidates: list[Candidate]
-    predicates: dict[int, Predicate]
-    adjacent: set[tuple[int, int]]  # the ids of linked terms that share a fact
-
-    def pattern(self, candidate: Candidate) -> Pattern:
-        def edge(start: Term | str, step: Step, end: str) -> Edge:
-            predicate = self.predicates[step // 2]
-            return Edge(end, predicate, start) if step % 2 else Edge(start, predicate, end)
-
-        arms = sorted(candidate.arms, key=lambda arm: arm.link.entry.degree)
-        edges = [edge(link.entry.term, step, ANSWER if candidate.hop is None else "y") for link, step in arms]
-        return Pattern(tuple(edges if candidate.hop is None else [*edges, edge("y", candidate.hop, ANSWER)]))
+_SMALL_SCHEMA = 48
+_LACKING_TERMS = 2
 
 
 @lru_cache(maxsize=200_000)
 def predicate_words(name: str) -> tuple[str, ...]:
     return tuple(word_texts(spell_out(name[:200])))
+
+
+def word_overlap(question: Question, predicates: dict[int, Predicate]) -> Callable[[Step], float]:
+    """A cheap guess at how well a step fits, which decides only what the model gets to see."""
+    asked = {word.text[:5] for word in question.words}
+
+    @cache
+    def overlap(step: Step) -> float:
+        words = predicate_words(predicates[step // 2].name)
+        shared = sum(word[:5] in asked for word in words)
+        return shared / max(1, len(words)) + 0.5 * min(shared, 2)
+
+    return overlap
+
+
+def propose_widely(graph: Graph, question: Question) -> Proposal:
+    """From exact and near links at once."""
+    return propose(graph, link_nearly(graph, link_exactly(graph, question)))
 
 
 def propose(graph: Graph, linked: Linked) -> Proposal:
@@ -79,16 +52,10 @@ def propose(graph: Graph, linked: Linked) -> Proposal:
     pairs = _pairs(links)
     meetings = graph.meetings(_affordable(pairs), named) if pairs else []
 
-    predicates: dict[int, Predicate] = {}
-    asked = {word.text[:5] for word in question.words}
-
-    @cache
-    def overlap(step: Step) -> float:
-        words = predicate_words(predicates[step // 2].name)
-        shared = sum(word[:5] in asked for word in words)
-        return shared / max(1, len(words)) + 0.5 * min(shared, 2)
-
-    predicates |= graph.predicates(step for steps in around.values() for step in steps)
+    renamed = graph.predicates(2 * number for number in linked.other_names)
+    renamed = {n: dataclasses.replace(predicate, name=linked.other_names[n]) for n, predicate in renamed.items()}
+    predicates = graph.predicates(itertools.chain(named, *around.values())) | renamed
+    overlap = word_overlap(question, predicates)
     missed = [(by_id[n], step) for n, steps in around.items() for step, tails in steps.items() if not tails.count]
     for link, step in heapq.nlargest(_HUB_STEPS, missed, key=lambda arm: (overlap(arm[1]), arm[0].prior)):
         around[link.entry.term.id][step] = graph.tail_relations(link.entry.term, step, named)
@@ -97,6 +64,8 @@ def propose(graph: Graph, linked: Linked) -> Proposal:
     groups = [((Arm(by_id[n], step),), tails) for n, steps in around.items() for step, tails in steps.items()]
     groups += _joins([([Arm(by_id[n], step) for n, step in arms], tails) for arms, tails in meetings])
     predicates |= graph.predicates(s for arms, tails in groups for s in (*tails.steps, *(arm.step for arm in arms)))
+    is_small = graph.state.predicates <= _SMALL_SCHEMA
+    predicates |= (graph.schema() if is_small else {}) | renamed
 
     ranked: dict[tuple[int, bool], list[tuple[float, tuple[Arm, ...], Step | None, Tails]]] = {key: [] for key in _KEPT}
     for arms, tails in groups:
@@ -112,9 +81,12 @@ def propose(graph: Graph, linked: Linked) -> Proposal:
         for shape, rows in ranked.items()
         for _, arms, hop, tails in heapq.nlargest(_KEPT[shape], rows, key=lambda row: row[0])
     ]
-    used = {step // 2: predicates[step // 2] for candidate in candidates for step in candidate.steps}
+    steps = {link: list(around[link.entry.term.id]) for link in links}
+    candidates += _lacking(steps, [step // 2 for step in named] + (list(graph.schema()) if is_small else []))
+    used = renamed | {step // 2: predicates[step // 2] for candidate in candidates for step in candidate.steps}
+    profiles = graph.profiles(graph.schema()) if is_small else {}
     adjacent = graph.adjacent([(a.entry, b.entry) for a, b in pairs]) if pairs else set()
-    return Proposal(question, links, [*_refusals(links, pairs), *candidates], used, adjacent)
+    return Proposal(question, links, [*_refusals(links, pairs), *candidates], used, adjacent, steps, named, profiles)
 
 
 def _pairs(links: list[Link]) -> list[tuple[Link, Link]]:
@@ -147,7 +119,7 @@ def _joins(meetings: list[tuple[list[Arm], Tails]]) -> list[tuple[tuple[Arm, ...
                 if not any(a.link.span.overlaps(b.link.span) for a, b in itertools.pairwise(join)):
                     seen = joins.get(join, Tails())
                     steps = tuple(dict.fromkeys(seen.steps + tails.steps))
-                    joins[join] = Tails(seen.count + tails.count, max(seen.degree, tails.degree), False, steps)
+                    joins[join] = Tails(seen.count + tails.count, max(seen.degree, tails.degree), True, steps)
     return list(joins.items())
 
 
@@ -155,3 +127,12 @@ def _refusals(links: list[Link], pairs: list[tuple[Link, Link]]) -> Iterator[Can
     yield Candidate(())
     yield from (Candidate((link,)) for link in links)
     yield from (Candidate(pair) for pair in pairs)
+
+
+def _lacking(steps: dict[Link, list[Step]], predicates: list[int]) -> Iterator[Candidate]:
+    """What the question may be asking of a term in vain. Beside it, the term's nearest relation looks less near."""
+    for link in heapq.nlargest(_LACKING_TERMS, steps, key=lambda link: link.prior):
+        has = {step // 2 for step in steps[link]}
+        for number in dict.fromkeys(predicates):
+            if number not in has:
+                yield from (Candidate((link,), (Arm(link, 2 * number + way),), lacking=True) for way in (0, 1))

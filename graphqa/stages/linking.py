@@ -1,5 +1,6 @@
 """Link mentions to the KB's terms: by exact key, and by full-text search as the fallback."""
 
+import dataclasses
 import math
 import re
 from collections import Counter
@@ -8,12 +9,13 @@ from dataclasses import dataclass
 from rapidfuzz import fuzz, process
 
 from graphqa.stages.mentions import Question, Span, commonness
-from graphqa.store.graph import Entry, Graph, Step
-from graphqa.text import is_unspaced, local_name, split_qualifier, word_texts
+from graphqa.store.graph import NAMESAKES_KEPT, Entry, Graph, Step
+from graphqa.text import is_unspaced, key_of, local_name, split_qualifier, word_texts
 
 _EXACT_LINKS = 16
 _NEAR_LINKS = 5
 _SEARCH_HITS = 20
+_SINGULAR = 0.95
 _DIGITS = re.compile(r"\d+")
 
 
@@ -31,12 +33,16 @@ class Linked:
     question: Question
     links: list[Link]
     named_steps: list[Step]  # of the predicates that the question names outright
+    other_names: dict[int, str] = dataclasses.field(default_factory=dict)  # of those that it calls by another name
 
 
 def link_exactly(graph: Graph, question: Question) -> Linked:
     named = graph.named_steps(list(question.mentions))
-    matches = {key: (span, 1.0) for key, span in question.mentions.items()}
-    return Linked(question, _shortlist(_links(graph, question, named, matches), _EXACT_LINKS), named)
+    matches = _singulars(question) | {key: (span, 1.0) for key, span in question.mentions.items()}
+    links = links_to(graph, question, named, matches)
+    other_names = _other_names(graph, question, links)
+    named += [2 * number + backward for number in other_names for backward in (0, 1)]
+    return Linked(question, shortlist(links, _EXACT_LINKS), named, other_names)
 
 
 def link_nearly(graph: Graph, exact: Linked) -> Linked:
@@ -45,9 +51,9 @@ def link_nearly(graph: Graph, exact: Linked) -> Linked:
     keys = [key for key in graph.search(clauses, _SEARCH_HITS) if key not in question.mentions] if clauses else []
     matches = {key: match for key in keys if (match := _nearest_mention(question, key))}
     linked = {link.entry.term.id for link in exact.links}
-    links = _links(graph, question, exact.named_steps, matches) if matches else []
-    near = _shortlist([link for link in links if link.entry.term.id not in linked], _NEAR_LINKS)
-    return Linked(question, exact.links + near, exact.named_steps)
+    links = links_to(graph, question, exact.named_steps, matches) if matches else []
+    near = shortlist([link for link in links if link.entry.term.id not in linked], _NEAR_LINKS)
+    return dataclasses.replace(exact, links=exact.links + near)
 
 
 def mention_size(question: Question, span: Span) -> float:
@@ -57,10 +63,17 @@ def mention_size(question: Question, span: Span) -> float:
     )
 
 
-def _links(graph: Graph, question: Question, named: list[Step], matches: dict[str, tuple[Span, float]]) -> list[Link]:
+def links_to(
+    graph: Graph,
+    question: Question,
+    named: list[Step],
+    matches: dict[str, tuple[Span, float]],
+    kept: int = NAMESAKES_KEPT,
+) -> list[Link]:
+    """`matches` gives each key's mention, and how alike the two are."""
     clues = [segment for segment in question.segments if len(segment) > 1]
     links = []
-    for entry in graph.entries(list(matches), clues, named):
+    for entry in graph.entries(list(matches), clues, named, kept):
         span, similarity = matches[entry.key]
         qualifier = frozenset(() if entry.literal else word_texts(split_qualifier(local_name(entry.term.text))[1]))
         outside = {word.text for n, word in enumerate(question.words) if not span.start <= n < span.end}
@@ -79,7 +92,7 @@ def _links(graph: Graph, question: Question, named: list[Step], matches: dict[st
     return links
 
 
-def _shortlist(links: list[Link], size: int) -> list[Link]:
+def shortlist(links: list[Link], size: int) -> list[Link]:
     """The best link of each term. Each further namesake counts for less, so that one name can't fill the list."""
     best: dict[int, tuple[float, Link]] = {}
     namesakes: Counter[Span] = Counter()
@@ -88,6 +101,25 @@ def _shortlist(links: list[Link], size: int) -> list[Link]:
             best[link.entry.term.id] = link.prior - 0.4 * namesakes[link.span], link
             namesakes[link.span] += 1
     return [link for _, link in sorted(best.values(), key=lambda pair: -pair[0])[:size]]
+
+
+def _singulars(question: Question) -> dict[str, tuple[Span, float]]:
+    """A KB says `City` and `comedy` where a question says cities and comedies."""
+    return {
+        key.removesuffix(plural) + singular: (span, _SINGULAR)
+        for key, span in question.mentions.items()
+        if key.endswith("s") and span.end - span.start <= 3 and len(question.words[span.end - 1].text) > 3
+        for plural, singular in (("s", ""), ("es", ""), ("ies", "y"))
+        if key.endswith(plural)
+    }
+
+
+def _other_names(graph: Graph, question: Question, links: list[Link]) -> dict[int, str]:
+    """Ranked aliases are left out: they come from an entity linker's table, where a predicate is there by chance."""
+    aliases = [link for link in links if not link.entry.rank and link.entry.key != key_of(link.entry.term.name)]
+    behind = graph.predicates_behind([link.entry.term for link in aliases])
+    aliases.sort(key=lambda link: link.span.end - link.span.start)
+    return {number: question.quote(link.span) for link in aliases for number in behind[link.entry.term.id]}
 
 
 def _search_clauses(question: Question) -> list[str]:

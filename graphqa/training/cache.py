@@ -19,9 +19,7 @@ def write_examples(examples: list[Example], path: Path) -> None:
     for name, column in zip(_COLUMNS, zip(*rows, strict=True), strict=False):
         arrays[name] = np.concatenate([array.ravel() for array in column])
         arrays[f"{name}.shapes"] = np.array([array.shape for array in column])
-    partial = path.with_suffix(".part")
-    save_file(arrays, partial)
-    partial.replace(path)
+    save_file(arrays, path)
 
 
 def read_examples(path: Path) -> list[Example]:

@@ -1,91 +1,85 @@
-"""Turn a labelled question into its candidates, and mark the right ones."""
+"""Turn a question's candidates, and which of them are right, into what the scorer learns from."""
 
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from graphqa.evaluation.measures import f1, gold_candidates
-from graphqa.evaluation.questions import Labelled
 from graphqa.model.features import Array, Sample, describe
-from graphqa.pattern import ANSWER
-from graphqa.stages.candidates import Candidate, Proposal, propose
-from graphqa.stages.linking import link_exactly, link_nearly
-from graphqa.stages.mentions import read_question
-from graphqa.store.graph import Graph
+from graphqa.pattern import Result
+from graphqa.stages.answering import Choice
+from graphqa.stages.readings import MAX_MOVES, MORE, Candidate, Proposal
 
 WRONG, RIGHT, ABSENT = 0, 1, -1
-_TRIED = 12
-_CLOSE_ENOUGH = 0.8
+# A row for each round of the search that may go on; the final choice; and that choice as if the KB lacked the relation
+# that is asked for, or the entity. The last two teach the model to refuse. A row with nothing RIGHT teaches nothing.
+FINAL, WITHOUT_RELATION, WITHOUT_ENTITY = range(MAX_MOVES, MAX_MOVES + 3)
+ROW_WEIGHTS = (0.6, 0.6, 0.6, 0.25, 0.08)
 
 
 class Example(NamedTuple):
     sample: Sample
-    # [3, candidates]: in the KB as it is; as if it lacked the relation asked for; as if it lacked the entity.
-    # The last two teach the model to refuse. A row with nothing RIGHT teaches nothing.
-    labels: Array
+    labels: Array  # [candidates, rows, outcomes]
 
 
-def make_example(graph: Graph, labelled: Labelled) -> Example | None:
-    """None where no candidate gives the gold answers."""
-    proposal = propose(graph, link_nearly(graph, link_exactly(graph, read_question(labelled.question))))
-    if not proposal.links:
-        return None
+def make_example(proposal: Proposal, right: Sequence[Choice], neutral: Collection[Choice] = ()) -> Example:
+    """A neutral choice is neither taught nor punished."""
     candidates = proposal.candidates
-    labels = np.full((3, len(candidates)), WRONG, np.int8)
-    if not labelled.answers:
-        labels[0] = [WRONG if candidate.arms else RIGHT for candidate in candidates]
-        return Example(describe(proposal), labels)
+    rounds = np.array([len(candidate.moves) for candidate in candidates])
+    labels = np.where([candidate.outcomes for candidate in candidates], WRONG, ABSENT).astype(np.int8)
+    for choice in neutral:
+        labels[choice] = ABSENT
+    for choice in right:
+        labels[choice] = RIGHT
+    rows = np.repeat(labels[:, None], len(ROW_WEIGHTS), 1)
+    for done in range(MAX_MOVES):
+        starts = {candidates[n].after(done) for n, _ in right if rounds[n] > done}
+        if starts:
+            rows[[n for n in np.flatnonzero(rounds == done) if candidates[n] in starts], done, MORE] = RIGHT
+        rows[rounds > done, done] = ABSENT
+        rows[rounds < done, done, MORE] = ABSENT
+    rows[:, FINAL:, MORE] = ABSENT
+    if not (rounds == 1).any():
+        rows[:, 1] = ABSENT
+    gold = candidates[right[0][0]]
+    taught = [n for n, _ in (*right, *neutral)]
+    rows[taught, WITHOUT_RELATION:] = ABSENT
+    if gold.is_refusal:
+        rows[:, WITHOUT_RELATION:] = ABSENT
+    else:
+        _without_relation(rows[:, WITHOUT_RELATION], candidates, gold)
+        _without_entity(rows[:, WITHOUT_ENTITY], candidates, gold)
+    return Example(describe(proposal), rows)
 
-    gold = gold_candidates(proposal, labelled)
-    equivalent = _giving_the_answers(graph, proposal, labelled, skip=gold)
-    if not (right := gold or equivalent):
-        return None
-    # Beside a gold pattern, another that happens to give its answers is neither taught nor punished.
-    labels[:, gold + equivalent] = ABSENT
-    labels[0, right] = RIGHT
-    best = candidates[right[0]]
-    _without_relation(labels[1], candidates, best)
-    _without_entity(labels[2], candidates, best)
-    return Example(describe(proposal), labels)
 
-
-def _giving_the_answers(graph: Graph, proposal: Proposal, labelled: Labelled, skip: list[int]) -> list[int]:
-    """Run only the candidates whose last step can reach a gold answer."""
-    into = graph.steps_into(sorted(labelled.answers)[:5])
-    candidates = proposal.candidates
-    possible = [n for n, c in enumerate(candidates) if c.arms and c.steps[-1] in into and n not in skip]
-    possible.sort(key=lambda n: (len(candidates[n].steps) > 2, -min(link.prior for link in candidates[n].links)))
-    scores = {}
-    for n in possible[: _TRIED // 3 if skip else _TRIED]:
-        rows = graph.bindings(proposal.pattern(candidates[n]), candidates[n].meets_hub, 4 * len(labelled.answers) + 20)
-        scores[n] = f1({row[ANSWER].text for row in rows}, labelled.answers)
-    return [n for n, score in scores.items() if score >= max(_CLOSE_ENOUGH, *scores.values())]
+def refusals(proposal: Proposal) -> list[Choice]:
+    return [(n, Result.VALUES) for n, candidate in enumerate(proposal.candidates) if candidate.is_refusal]
 
 
 def _without_relation(labels: Array, candidates: list[Candidate], gold: Candidate) -> None:
-    is_join = len(gold.arms) > 1 and gold.hop is None
-    last = gold.steps[-1]
+    is_join = len(gold.arms) > 1 and gold.hop is None and not gold.moves
+    links, last = set(gold.links), gold.steps[-1]
     for n, candidate in enumerate(candidates):
-        if not candidate.arms:
-            recognised = set(candidate.links) <= set(gold.links) and len(candidate.links) == (2 if is_join else 1)
-            labels[n] = RIGHT if recognised else WRONG
+        if candidate.is_refusal and not candidate.lacking:
+            if set(candidate.start) <= links and len(candidate.start) == (2 if is_join else min(1, len(links))):
+                labels[n, Result.VALUES] = RIGHT
         elif is_join:
             # Each condition alone still has its matches, and they are wrong.
-            if len(set(candidate.links) & set(gold.links)) > 1:
+            if len(links.intersection(candidate.links)) > 1:
                 labels[n] = ABSENT
-        elif gold.hop is not None:
-            if candidate.hop == last and candidate.arms[0] in gold.arms:
+        elif gold.moves or gold.hop is None:
+            if last // 2 in [step // 2 for step in candidate.steps] and (gold.moves or candidate.steps[0] != last ^ 1):
                 labels[n] = ABSENT
-        elif any(arm.step == last and arm.link.span.overlaps(gold.links[0].span) for arm in candidate.arms):
+        elif candidate.hop == last and candidate.arms[0] in gold.arms:
             labels[n] = ABSENT
 
 
 def _without_entity(labels: Array, candidates: list[Candidate], gold: Candidate) -> None:
-    if len(gold.links) > 1:
+    if len(gold.links) != 1:
         return
     span = gold.links[0].span
     for n, candidate in enumerate(candidates):
-        if not candidate.links:
-            labels[n] = RIGHT
+        if not candidate.start and not candidate.moves:
+            labels[n, Result.VALUES] = RIGHT
         elif any(link is gold.links[0] or (link.span == span and link.similarity == 1) for link in candidate.links):
             labels[n] = ABSENT

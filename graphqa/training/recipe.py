@@ -29,9 +29,9 @@ class Recipe:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        counts = [self.epochs, self.batch_size, len(self.sources), *(source.repeat for source in self.sources)]
+        counts = [self.epochs, self.batch_size, *(source.repeat for source in self.sources)]
         if not all(isinstance(count, int) and count > 0 for count in counts):
-            raise InputError("Training needs a source, and epochs, batch_size and repeat of 1 or more.")
+            raise InputError("Training needs epochs, batch_size and repeat of 1 or more.")
 
     @classmethod
     def read(cls, file: StrPath) -> "Recipe":
