@@ -42,7 +42,7 @@ def link_exactly(graph: Graph, question: Question) -> Linked:
     links = links_to(graph, question, named, matches)
     other_names = _other_names(graph, question, links)
     named += [2 * number + backward for number in other_names for backward in (0, 1)]
-    return Linked(question, shortlist(links, _EXACT_LINKS), named, other_names)
+    return Linked(question, _shortlist(links, _EXACT_LINKS), named, other_names)
 
 
 def link_nearly(graph: Graph, exact: Linked) -> Linked:
@@ -52,7 +52,7 @@ def link_nearly(graph: Graph, exact: Linked) -> Linked:
     matches = {key: match for key in keys if (match := _nearest_mention(question, key))}
     linked = {link.entry.term.id for link in exact.links}
     links = links_to(graph, question, exact.named_steps, matches) if matches else []
-    near = shortlist([link for link in links if link.entry.term.id not in linked], _NEAR_LINKS)
+    near = _shortlist([link for link in links if link.entry.term.id not in linked], _NEAR_LINKS)
     return dataclasses.replace(exact, links=exact.links + near)
 
 
@@ -92,7 +92,7 @@ def links_to(
     return links
 
 
-def shortlist(links: list[Link], size: int) -> list[Link]:
+def _shortlist(links: list[Link], size: int) -> list[Link]:
     """The best link of each term. Each further namesake counts for less, so that one name can't fill the list."""
     best: dict[int, tuple[float, Link]] = {}
     namesakes: Counter[Span] = Counter()

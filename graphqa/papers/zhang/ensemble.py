@@ -33,9 +33,9 @@ class Ensemble:
     def score(self, graph: Graph, questions: list[Question]) -> list[Scored]:
         proposals = [propose_widely(graph, question) for question in questions]
         results = zip(*(system.rank(proposals) for system in self._systems), strict=True)
-        return [self.integrate(graph, proposal, scored) for proposal, scored in zip(proposals, results, strict=True)]
+        return [self._integrate(graph, proposal, scored) for proposal, scored in zip(proposals, results, strict=True)]
 
-    def integrate(self, graph: Graph, proposal: Proposal, results: tuple[Scored, ...]) -> Scored:
+    def _integrate(self, graph: Graph, proposal: Proposal, results: tuple[Scored, ...]) -> Scored:
         best = [scored.proposal.candidates[n] for scored in results for n, _ in scored.ranked()[:1]]
         if len(set(best)) > 1:
             pairs = [Pair((proposal.question.text, path_text(proposal, candidate))) for candidate in best]
